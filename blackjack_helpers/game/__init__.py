@@ -1,0 +1,1 @@
+"""The rules of the game. No input, no output, no Jupyter."""

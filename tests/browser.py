@@ -1,0 +1,49 @@
+"""A real Chromium for the tests of what a person sees."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+AXE = ROOT / "tests" / "node_modules" / "axe-core" / "axe.min.js"
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def skip_unless_ci(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=installed, args=QUIET)
+        except Error:
+            skip_unless_ci("No browser. Put Chromium on PATH, or run `python -m playwright install chromium` in .venv")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        context.set_default_timeout(60_000)
+        yield context.new_page()
+
+
+def screenshot(target, name):
+    """Save a picture of a page or an element under screenshots/, for a person to look at."""
+    target.screenshot(path=ROOT / "screenshots" / f"{name}.png")
+
+
+def accessibility_faults(page, selector):
+    """What axe-core finds wrong inside the selected elements."""
+    if not AXE.exists():
+        skip_unless_ci("No axe-core. Run `npm install` in tests/")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("selector => axe.run(selector)", selector)["violations"]
+    return [(fault["id"], node["html"][:200], node["failureSummary"]) for fault in found for node in fault["nodes"]]
