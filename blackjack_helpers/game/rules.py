@@ -1,0 +1,43 @@
+"""What casinos vary."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+MOST_DECKS = 100
+MOST_HANDS = 12
+HIGHEST_PAYOUT = 100
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A casino's rules. Change one by naming it: Rules(hit_soft_17=True)."""
+
+    decks: int = 6
+    hit_soft_17: bool = False
+    blackjack_pays: float = 1.5
+    max_hands: int = 4
+    double_after_split: bool = True
+    split_aces_one_card: bool = True
+
+    def __post_init__(self) -> None:
+        for name, most in (("decks", MOST_DECKS), ("max_hands", MOST_HANDS)):
+            count = getattr(self, name)
+            if type(count) is not int or not 1 <= count <= most:
+                raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}.")
+        for name in ("hit_soft_17", "double_after_split", "split_aces_one_card"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}.")
+        pays: object = self.blackjack_pays
+        if isinstance(pays, bool) or not isinstance(pays, Real) or not 0 <= float(pays) <= HIGHEST_PAYOUT:
+            raise ValueError(f"blackjack_pays must be a number from 0 to {HIGHEST_PAYOUT} (3:2 is 1.5), not {pays!r}.")
+
+    def dealer_hits(self, total: int, soft: bool) -> bool:
+        return total < 17 or (total == 17 and soft and self.hit_soft_17)
+
+
+DEFAULT_RULES = Rules()
+
+
+def require_rules(rules: object) -> None:
+    if not isinstance(rules, Rules):
+        raise ValueError(f"rules must be Rules() or, say, Rules(hit_soft_17=True), not a {type(rules).__name__}.")
