@@ -1,6 +1,7 @@
 """Exact money: whole amounts are ints and the rest are Decimals, so a blackjack on 5 wins exactly 7.5."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from blackjack_helpers.game.rules import Rules
 from blackjack_helpers.game.scoring import Outcome
@@ -23,6 +24,7 @@ def plain(amount: Money) -> int | float:
     return int(amount) if amount == int(amount) else float(amount)
 
 
+@lru_cache(maxsize=256)
 def half(amount: Money) -> Money:
     return exact(Decimal(amount) / 2)
 

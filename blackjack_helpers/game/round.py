@@ -17,6 +17,7 @@ Phase = Literal["insurance", "playing", "over", "cancelled"]
 PLAYING_MOVES = ("hit", "stand", "double", "split")
 INSURANCE_MOVES = ("insure", "decline")
 MOVES = PLAYING_MOVES + INSURANCE_MOVES
+NUMBERS = (int, float, Decimal)
 HIGHEST_BET = 10**12
 
 
@@ -26,7 +27,8 @@ class IllegalMove(UserError):
 
 def checked_bet(bet: object, bankroll: Money | None = None) -> Money:
     """The bet as exact money, if a player with this bankroll may place it."""
-    if isinstance(bet, bool) or not isinstance(bet, int | float | Decimal) or bet != bet or not 0 < bet <= HIGHEST_BET:
+    is_nan = bet != bet
+    if not isinstance(bet, NUMBERS) or bet is True or is_nan or not 0 < bet <= HIGHEST_BET:
         raise IllegalMove(f"A bet is a number of chips above 0 and up to {HIGHEST_BET:,}.")
     amount = exact(bet)
     if bankroll is not None and amount > bankroll:

@@ -1,6 +1,7 @@
 """Scoring with the casino's ace: 11 or 1, whichever is best now."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Literal
 
 from blackjack_helpers.game.cards import Card, high_total, new_deck
@@ -11,6 +12,7 @@ ACE = 11
 POINTS = {card: high_total([card]) for card in new_deck()}
 
 
+@cache
 def add_points(total: int, soft: bool, points: int) -> tuple[int, bool]:
     """A hand's total and softness after one more card. A hand is soft while an ace in it counts 11."""
     total += points
