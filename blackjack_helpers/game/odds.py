@@ -53,7 +53,7 @@ def move_values(
     For a live hand, give its legal `moves` and how many `hands` the player holds.
     """
     require_rules(rules)
-    if isinstance(cards, str) or len(cards) < 2:
+    if not isinstance(cards, list | tuple) or len(cards) < 2:
         raise ValueError(f"A hand is a list of two cards or more, such as ['10♦', '6♣'], not {cards!r}.")
     for card in (*cards, up_card):
         if not isinstance(card, str) or card not in POINTS:

@@ -19,6 +19,7 @@ INSURANCE_MOVES = ("insure", "decline")
 MOVES = PLAYING_MOVES + INSURANCE_MOVES
 NUMBERS = (int, float, Decimal)
 HIGHEST_BET = 10**12
+DECIMAL_PLACES = 6
 
 
 class IllegalMove(UserError):
@@ -31,6 +32,8 @@ def checked_bet(bet: object, bankroll: Money | None = None) -> Money:
     if not isinstance(bet, NUMBERS) or bet is True or is_nan or not 0 < bet <= HIGHEST_BET:
         raise IllegalMove(f"A bet is a number of chips above 0 and up to {HIGHEST_BET:,}.")
     amount = exact(bet)
+    if amount != round(amount, DECIMAL_PLACES):
+        raise IllegalMove(f"A bet has at most {DECIMAL_PLACES} decimal places.")
     if bankroll is not None and amount > bankroll:
         raise IllegalMove(f"You cannot bet {amount}: you have {bankroll}.")
     return amount

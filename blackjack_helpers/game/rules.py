@@ -1,7 +1,7 @@
 """What casinos vary."""
 
 from dataclasses import dataclass
-from numbers import Real
+from fractions import Fraction
 
 MOST_DECKS = 100
 MOST_HANDS = 12
@@ -27,8 +27,8 @@ class Rules:
         for name in ("hit_soft_17", "double_after_split", "split_aces_one_card"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}.")
-        pays: object = self.blackjack_pays
-        if isinstance(pays, bool) or not isinstance(pays, Real) or not 0 <= float(pays) <= HIGHEST_PAYOUT:
+        pays = self.blackjack_pays
+        if isinstance(pays, bool) or not isinstance(pays, int | float | Fraction) or not 0 <= pays <= HIGHEST_PAYOUT:
             raise ValueError(f"blackjack_pays must be a number from 0 to {HIGHEST_PAYOUT} (3:2 is 1.5), not {pays!r}.")
 
     def dealer_hits(self, total: int, soft: bool) -> bool:
@@ -40,4 +40,5 @@ DEFAULT_RULES = Rules()
 
 def require_rules(rules: object) -> None:
     if not isinstance(rules, Rules):
-        raise ValueError(f"rules must be Rules() or, say, Rules(hit_soft_17=True), not a {type(rules).__name__}.")
+        advice = " To give a strategy, name it: strategy=my_strategy." if isinstance(rules, dict) else ""
+        raise ValueError(f"rules must look like Rules() or Rules(hit_soft_17=True).{advice}")

@@ -1,5 +1,6 @@
-"""Named records in SQLite. Each result is one transaction that adds to a row, so games can run side by side."""
+"""Named records in SQLite. Each result is added under the file's write lock, so games can run side by side."""
 
+import operator
 import os
 import sqlite3
 import unicodedata
@@ -21,10 +22,6 @@ CREATE = """
     CREATE TABLE profiles (
         name TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, pushes INTEGER, blackjacks INTEGER
     )"""
-ADD = """
-    INSERT INTO profiles VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET
-        wins = wins + excluded.wins, losses = losses + excluded.losses,
-        pushes = pushes + excluded.pushes, blackjacks = blackjacks + excluded.blackjacks"""
 SELECT = "SELECT name, wins, losses, pushes, blackjacks FROM profiles"
 
 
@@ -58,13 +55,16 @@ def add_to_record(path: Path, name: str, result: Record) -> Record:
             store.execute(CREATE)
             store.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             store.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        store.execute(ADD, (name, *result))
-        return _records(store)[name]
+        record = Record(*map(operator.add, _records(store).get(name, Record()), result))
+        store.execute("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?, ?, ?)", (name, *record))
+    return record
 
 
 @contextmanager
 def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
+        if path.is_file() and path.stat().st_size == 1:  # SQLite takes a one-byte file for empty, and writes over it.
+            raise sqlite3.DatabaseError("file is not a database")
         with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT, isolation_level=None)) as store:
             store.execute(begin)
             yield store
