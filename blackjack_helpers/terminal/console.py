@@ -11,9 +11,9 @@ from blackjack_helpers.pictures.text_cards import DRAWING_CHARACTERS, cards_text
 
 
 def read_piped_text_leniently() -> None:
-    """Let a stray byte spoil one answer, not the game."""
+    """Accept any line ending, and let a stray byte spoil one answer, not the game."""
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="surrogateescape")
+        sys.stdin.reconfigure(errors="surrogateescape", newline=None)
 
 
 def ask(question: str) -> str:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -32,6 +32,8 @@ def store_path() -> Path:
 
 def clean_name(typed: str) -> str:
     """The name with single spaces, and with its accents stored one way however they were typed."""
+    with suppress(UnicodeError):  # An ASCII locale hands over UTF-8 as undecoded bytes.
+        typed = typed.encode("utf-8", "surrogateescape").decode("utf-8")
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if not 1 <= len(name) <= LONGEST_NAME:
         raise UserError(f"A name has 1 to {LONGEST_NAME} characters.")

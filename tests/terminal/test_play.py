@@ -61,7 +61,7 @@ def test_ctrl_c_leaves_politely(transcript, monkeypatch):
 @pytest.mark.parametrize(("encoding", "corner"), [("utf-8", "┌"), ("cp1252", "+-"), ("cp437", "+-")])
 def test_a_pipe_in_any_encoding_and_width(store, encoding, corner):
     environment = os.environ | {"PYTHONIOENCODING": encoding, "COLUMNS": "10"}
-    typed = "Zoë\r\n".encode("utf-8-sig" if encoding == "utf-8" else encoding) + b"\x81\r\ns\r\nn\r\n"
+    typed = "Zoë\r\n".encode("utf-8-sig" if encoding == "utf-8" else encoding) + b"\x81\rs\nn\r\n"
     run = subprocess.run([*PLAY, "--seed", "3"], input=typed, capture_output=True, env=environment, check=True)
     assert {len(line) for line in run.stdout.decode(encoding).splitlines() if line.startswith(corner)} == {9}
     assert load_records(store)["Zoë"].games == 1

@@ -58,7 +58,7 @@ def test_any_name_works(store, capsys, name):
 
 
 def test_an_accent_typed_either_way_is_one_name():
-    assert clean_name(" Zoe\u0308  B") == "Zoë B"
+    assert clean_name(" Zoe\u0308  B") == clean_name("Zo\udcc3\udcab B") == "Zoë B"
 
 
 @pytest.mark.parametrize("name", [" ", "x" * 201, "\x1b[2J", "Zo\udceb"])
