@@ -1,0 +1,1 @@
+"""The instructor's side: releasing lessons and grading them."""
