@@ -103,16 +103,21 @@ def _moodle(header: Row, rows: list[Row]) -> Export | None:
     keys = [cell.casefold() for cell in header.cells]
     bracketed = {found[1] for key in keys if (found := re.search(r"[(（](.+)[)）]$", key))}
     grades = [at for at, key in enumerate(keys) if key in bracketed or key in ("grade", "bewertung")]
-    key = next((at for at, cell in enumerate(keys) if cell), 0)
+    key = _place(keys, "identifier", next(at for at, cell in enumerate(keys) if cell))
     numbered = [(row, found) for row in rows if (found := re.fullmatch(r"(\D+)(\d+)", row[key]))]
     is_worksheet = bracketed or "maximum grade" in keys or "bestwertung" in keys
     if not is_worksheet or len({found[1].casefold() for _, found in numbered}) != 1 or 2 * len(numbered) < len(rows):
         return None
     first = numbered[0][0]
-    columns = [Column(at, header[at], header[at], first[at + 1]) for at in grades or range(key + 1, len(keys))]
+    columns = [
+        Column(at, header[at], header[at], first[_place(keys, "maximum grade", at + 1)])
+        for at in grades or range(key + 1, len(keys))
+    ]
     emails = [at for at, cell in enumerate(first.cells) if "@" in cell][:1]
     ids = [key, *emails, *_matching(header, ID_HEADERS)]
-    entries = [Entry(row, row[key + 1], found[2], _filled(row, ids)) for row, found in numbered]
+    entries = [
+        Entry(row, row[_place(keys, "full name", key + 1)], found[2], _filled(row, ids)) for row, found in numbered
+    ]
     return Export("Moodle", entries, columns, capped=True)
 
 
@@ -128,6 +133,10 @@ def _entries(header: Row, rows: list[Row], key: int | None = None, names: list[i
         Entry(row, " ".join(_filled(row, names)), "" if key is None else row[key], _filled(row, ids)) for row in rows
     ]
     return [entry for entry in entries if str(entry)]
+
+
+def _place(keys: list[str], english: str, usual: int) -> int:
+    return keys.index(english) if english in keys else usual
 
 
 def _filled(row: Row, columns: list[int]) -> tuple[str, ...]:

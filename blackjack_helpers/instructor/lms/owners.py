@@ -64,7 +64,7 @@ def claim_files(files: list[File], lesson: str, root: str) -> list[Claim]:
     downloads = {parts[:end] for parts in claimed for end in range(1, len(parts))}
     for file in _without_other_lessons(files, lesson, depth, root):
         at = depth
-        while file.parts[: at + 1] in downloads:
+        while at < len(file.parts) and file.parts[: at + 1] in downloads:
             at += 1
         if file.parts in claimed or len(file.parts) <= at:
             continue

@@ -156,7 +156,12 @@ def _decode(path: Path, data: bytes, declared: str | None) -> tuple[str, str]:
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
-    widths = [len(row.cells) for row in islice(_rows(text, separator), 2 * HEADER_ROWS)]
+    """How many of the first rows the separator splits without cutting through quotes, and into how many cells."""
+    widths = [
+        len(row.cells)
+        for row in islice(_rows(text, separator), 2 * HEADER_ROWS)
+        if not any('"' in cell["plain"] for cell in _cells(text, separator, row.start))
+    ]
     return sum(width > 1 for width in widths), sum(widths)
 
 

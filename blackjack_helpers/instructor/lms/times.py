@@ -22,7 +22,7 @@ def parse_zone(name: str) -> tzinfo:
 def parse_time(text: str, zone: tzinfo | None = None) -> datetime:
     """The last moment that the text covers: a bare date is the end of that day. The default zone is this computer's."""
     rest = text.strip()
-    if named := re.search(r"\s([A-Za-z]{3,}/[A-Za-z][\w/+-]+)$", rest):
+    if named := re.search(r"\s(UTC|[A-Za-z]{3,}/[A-Za-z][\w/+-]+)$", rest):
         rest, zone = rest[: named.start()], parse_zone(named[1])
     rest = re.sub(r"(UTC|GMT)(?=[+-])", "", rest)  # dateutil would read UTC+2 as two hours behind
     year_first, dotted = re.match(r"\d{4}", rest), re.match(r"\d\d?\.\d\d?\.", rest)
