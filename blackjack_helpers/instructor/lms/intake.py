@@ -58,7 +58,8 @@ def read_submissions(
         if len(by_label) > 1:
             raise UserError(f"--student names one student, but {source} holds the work of {len(by_label)}.")
         [claims] = by_label.values()
-        by_label = {student: [replace(claim, label=student, name=student) for claim in claims]}
+        lms_id = student if claims[0].lms == "Blackboard" else claims[0].lms_id
+        by_label = {student: [replace(claim, label=student, name=student, lms_id=lms_id) for claim in claims]}
     ids = student_ids(by_label)
     submissions = [_submission(ids[label], claims, lesson, is_lesson) for label, claims in by_label.items()]
     return sorted(submissions, key=lambda submission: submission.person.student)

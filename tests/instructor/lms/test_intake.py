@@ -105,7 +105,7 @@ def test_a_single_blackboard_file_is_named_by_its_receipt_or_by_the_teacher(tmp_
     assert take_in(late)["j_doe"].person.name == "Jo Doe"
     (tmp_path / f"{BLACKBOARD}.txt").unlink()
     assert list(take_in(late)) == ["Lab_1_j_doe"]
-    assert list(take_in(late, student="j_doe")) == ["j_doe"]
+    assert take_in(late, student="j_doe")["j_doe"].person.lms_id == "j_doe"
     with pytest.raises(UserError, match="names one student"):
         take_in(tmp_path, student="j_doe")
 
