@@ -1,0 +1,147 @@
+"""Runs a student's function on scripted answers, under limits, and returns what happened."""
+
+import builtins
+import io
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any, NoReturn
+
+from blackjack_helpers.runner.origin import Place, is_students, last_place
+from blackjack_helpers.runner.state import Namespace, namespace_of
+from blackjack_helpers.runner.watchdog import MAX_LINES, Observer, Stop, Watchdog
+
+__all__ = ["Console", "Run", "Stop", "Turn", "run"]
+
+MAX_PRINTED = 100_000
+MAX_SECONDS_ASLEEP = 60
+
+
+@dataclass
+class Turn:
+    """What was printed, then the question that followed and its answer, if there was one."""
+
+    printed: str = ""
+    prompt: str | None = None
+    answer: str | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.printed + (self.prompt or "")
+
+
+@dataclass
+class Run:
+    turns: list[Turn] = field(default_factory=lambda: [Turn()])
+    result: Any = None
+    error: BaseException | None = None
+    stopped: Stop | None = None
+    place: Place | None = None
+    """The student's line that raised the error or was stopped."""
+    variables: Namespace = field(default_factory=dict)
+    """The function's own variables, as it left them."""
+    borrowed: set[CodeType] = field(default_factory=set)
+    """This package's functions that the student's code called."""
+
+    @property
+    def dialogue(self) -> str:
+        return "".join(turn.shown + ("" if turn.answer is None else turn.answer + "\n") for turn in self.turns)
+
+
+class Console(io.TextIOBase):
+    """Stands in for the screen, the keyboard, the clock and the way out."""
+
+    encoding = "utf-8"
+
+    def __init__(self, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> None:
+        self.turns, self.answers, self.watchdog = turns, iter(answers), watchdog
+        self.printed = 0
+        self.slept = 0.0
+
+    def write(self, text: str) -> int:
+        self.printed += len(text)
+        if self.printed > MAX_PRINTED:
+            self.watchdog.stop(Stop.PRINTING)
+        self.turns[-1].printed += text
+        return len(text)
+
+    def input(self, prompt: object = "") -> str:
+        turn = self.turns[-1]
+        turn.prompt, turn.answer = str(prompt), next(self.answers, None)
+        if turn.answer is None:
+            self.watchdog.stop(Stop.INPUT)
+        self.turns.append(Turn())
+        return turn.answer
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self.input() + "\n"
+
+    def sleep(self, seconds: float) -> None:
+        self.slept += seconds
+        if self.slept > MAX_SECONDS_ASLEEP:
+            self.watchdog.stop(Stop.SLEEP)
+
+    def exit(self, *_: object, **__: object) -> NoReturn:
+        self.watchdog.stop(Stop.EXIT)
+
+
+def run(
+    function: Callable[..., Any],
+    arguments: Sequence[Any] = (),
+    answers: Iterable[str] = (),
+    *,
+    observer: Observer | None = None,
+    max_lines: int = MAX_LINES,
+) -> Run:
+    """Call the function. It is stopped at the first `input()` for which no answer is left."""
+    outcome = Run()
+    watchdog = Watchdog(max_lines, observer)
+    with _attached(Console(outcome.turns, answers, watchdog), namespace_of(function)):
+        try:
+            outcome.result = watchdog.call(function, arguments)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if watchdog.stopped is None:
+                outcome.place = last_place(traceback.walk_tb(error.__traceback__))
+                if isinstance(error, SystemExit):
+                    outcome.stopped = Stop.EXIT
+                else:
+                    outcome.error = error.with_traceback(None)
+    if watchdog.stopped:
+        outcome.stopped, outcome.place = watchdog.stopped, watchdog.place
+    outcome.variables, outcome.borrowed = watchdog.variables, watchdog.borrowed
+    return outcome
+
+
+@contextmanager
+def _attached(console: Console, namespace: Namespace) -> Iterator[None]:
+    swaps: list[tuple[Namespace, str, Any]] = [
+        (vars(builtins), "input", console.input),
+        (vars(time), "sleep", console.sleep),
+        (vars(sys), "exit", console.exit),
+        (vars(os), "_exit", console.exit),
+    ]
+    # `from time import sleep` gives the same function a second name, and IPython has an `exit` of its own.
+    stand_ins = {id(home[name]): new for home, name, new in swaps}
+    swaps += [(namespace, name, stand_ins[id(old)]) for name, old in namespace.items() if id(old) in stand_ins]
+    swaps += [
+        (home, name, console.exit)
+        for home in (vars(builtins), namespace)
+        for name in ("exit", "quit")
+        if callable(home.get(name)) and not is_students(home[name])
+    ]
+    swaps += [(vars(sys), stream, console) for stream in ("stdin", "stdout", "stderr")]
+    originals = [(home, name, home[name]) for home, name, _ in swaps]
+    for home, name, new in swaps:
+        home[name] = new
+    try:
+        yield
+    finally:
+        for home, name, old in originals:
+            home[name] = old

@@ -1,0 +1,69 @@
+"""Tells a student's code from ours and from Python's."""
+
+import linecache
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from types import FrameType
+
+RUNNER = os.path.dirname(__file__)
+PACKAGE = os.path.dirname(RUNNER)
+LIBRARIES = [os.path.dirname(os.__file__), *(folder for folder in sys.path if folder.endswith("-packages"))]
+
+
+class Origin(Enum):
+    STUDENT = auto()
+    COURSE = auto()
+    LIBRARY = auto()
+
+
+@dataclass(frozen=True)
+class Place:
+    """One line of a student's code."""
+
+    function: str
+    filename: str
+    number: int
+
+    def text(self, offset: int = 0) -> str:
+        return linecache.getline(self.filename, self.number + offset).strip()
+
+    def __str__(self) -> str:
+        return f"Line {self.number}, in {self.function}" + (f":  {self.text()}" if self.text() else "")
+
+
+@cache
+def origin_of(filename: str) -> Origin:
+    def inside(folder: str) -> bool:
+        return os.path.normcase(filename).startswith(os.path.normcase(folder) + os.sep)
+
+    if inside(PACKAGE) and not inside(RUNNER):
+        return Origin.COURSE
+    if inside(RUNNER) or filename.startswith("<frozen") or any(map(inside, LIBRARIES)):
+        return Origin.LIBRARY
+    return Origin.STUDENT
+
+
+def origin_of_frame(frame: FrameType) -> Origin:
+    """A dataclass's generated methods have no file, so their module decides."""
+    filename = frame.f_code.co_filename
+    if filename == "<string>" and str(frame.f_globals.get("__name__")).startswith(("blackjack_helpers", "namedtuple_")):
+        return Origin.LIBRARY
+    return origin_of(filename)
+
+
+def is_students(function: object) -> bool:
+    code = getattr(function, "__code__", None)
+    return code is not None and origin_of(code.co_filename) is Origin.STUDENT
+
+
+def last_place(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
+    """The innermost of the student's lines, given frames from the outermost in."""
+    theirs = [(frame.f_code, number) for frame, number in frames if origin_of_frame(frame) is Origin.STUDENT]
+    if not theirs:
+        return None
+    code, number = theirs[-1]
+    return Place(code.co_qualname.partition(".<")[0], code.co_filename, number)

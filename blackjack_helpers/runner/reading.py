@@ -1,0 +1,78 @@
+"""Reads cards, totals and results in what a game printed, whatever its case, spacing and punctuation."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from blackjack_helpers.game.cards import RANK_NAMES, SUIT_NAMES, Card
+
+YOU, DEALER = "You", "Dealer"
+SPELLINGS = {word.upper(): short for names in (RANK_NAMES, SUIT_NAMES) for short, word in names.items()}
+CARD = re.compile(
+    r"((?<!\d)(?:10|[2-9])|(?<![a-z])[AJQK]) ?([♠♥♦♣])"
+    r"|((?<!\d)(?:10|[2-9])|ace|jack|queen|king)[\W_]*of[\W_]*(spades|hearts|diamonds|clubs)",
+    re.IGNORECASE,
+)
+OWNER = re.compile(r"(?<![a-z])(?=dealer|you|player)", re.IGNORECASE)
+
+
+class Remark(NamedTuple):
+    """A line, or the part of a line that is about one player."""
+
+    owner: str
+    text: str
+    cards: list[Card]
+
+
+def cards_in(text: str) -> list[Card]:
+    """The cards named in the text, as 'Q♣' or as 'Queen of Clubs'."""
+    return ["".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts) for parts in CARD.findall(text)]
+
+
+def squeezed(text: str) -> str:
+    """Lower-case letters and digits alone. Two numbers in a row keep a space between them."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\W_]+", " ", text.casefold()))
+
+
+def without_cards(text: str) -> str:
+    return CARD.sub(" ", text)
+
+
+def remarks(text: str) -> list[Remark]:
+    """The text in pieces, each with the player it is about. A piece that names nobody follows the one before."""
+    found, owner = [], YOU
+    for line in text.splitlines():
+        for piece in filter(str.strip, OWNER.split(line)):
+            if named := re.match(r"(dealer)|player[\W_]*([12])(?![\d♠♥♦♣])|you|player", piece, re.IGNORECASE):
+                owner = DEALER if named[1] else f"Player {named[2]}" if named[2] else YOU
+            found.append(Remark(owner, piece, cards_in(piece)))
+    return found
+
+
+def hands_shown(text: str) -> dict[str, list[Card]]:
+    """Each player's cards as last shown. A card named by itself joins the hand."""
+    hands: dict[str, list[Card]] = {}
+    for owner, words, cards in remarks(text):
+        if not cards or (len(cards) > 12 and "hand" not in words.casefold()):
+            continue
+        if len(cards) > 1:
+            hands[owner] = cards
+        elif cards[0] not in hands.setdefault(owner, []) or "dealt" in words.casefold():
+            hands[owner].append(cards[0])
+    return hands
+
+
+def totals_said(text: str, owner: str) -> list[int]:
+    """The total given for a player: the last 'You have 24 points', or else every number said about them."""
+    verb = "dealer(?:has|have)" if owner == DEALER else "youhave"
+    if stated := re.findall(verb + r"(\d{1,9})point", squeezed(without_cards(text))):
+        return [int(stated[-1])]
+    about_them = " ".join(remark.text for remark in remarks(text) if remark.owner == owner)
+    return [int(number) for number in re.findall(r"\d{1,9}", without_cards(about_them))]
+
+
+def results_said(text: str, results: Iterable[str], ending: str) -> list[str]:
+    """The results that fill a line of the text, or else those that are part of its ending."""
+    lines = set(map(squeezed, text.splitlines()))
+    whole_lines = [result for result in results if squeezed(result) in lines]
+    return whole_lines or [result for result in results if squeezed(result) in squeezed(ending)]

@@ -1,0 +1,122 @@
+"""Follows a student's code line by line, and stops it when it does not stop by itself."""
+
+import dis
+import sys
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from enum import Enum
+from itertools import takewhile
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from blackjack_helpers.runner.origin import Origin, Place, last_place, origin_of_frame
+
+MAX_LINES = 100_000
+MAX_DEPTH = 200
+MAX_CPU_SECONDS_PER_LINE = 5e-6
+MAX_VARIABLE_BYTES = 20_000_000
+# Python 3.11 reports no new line for `while True: pass`, whose one instruction jumps to itself.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+
+Observer = Callable[[FrameType, str, Any], None]
+
+
+class Stop(Enum):
+    """Why a run was stopped, in words that follow the function's name."""
+
+    LOOP = "was still running long after it should have finished, so it was stopped"
+    PRINTING = "kept printing without end, so it was stopped"
+    RECURSION = "kept calling itself without end, so it was stopped"
+    SLEEP = "slept for more than a minute, so it was stopped"
+    EXIT = "called exit(), which would shut Python down"
+    INPUT = "asked for input() when no question was expected"
+
+
+class Stopped(BaseException):
+    pass
+
+
+class Watchdog:
+    def __init__(self, max_lines: int, observer: Observer | None) -> None:
+        self.lines_left, self.observer = max_lines, observer
+        self.cpu_deadline = time.thread_time() + max_lines * MAX_CPU_SECONDS_PER_LINE
+        self.next_inspection = 0.0
+        self.depth = 0
+        self.stopped: Stop | None = None
+        self.place: Place | None = None
+        self.variables: dict[str, Any] = {}
+        self.borrowed: set[CodeType] = set()
+        self.tracer = self.on_line
+
+    def call(self, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        previous = sys.gettrace()
+        sys.settrace(self.on_call)
+        try:
+            return function(*arguments)
+        finally:
+            sys.settrace(previous)
+
+    def stop(self, reason: Stop) -> NoReturn:
+        if self.stopped is None:
+            stack = takewhile(lambda entry: entry[0].f_code is not ENTRY, traceback.walk_stack(sys._getframe()))
+            self.stopped, self.place = reason, last_place(reversed(list(stack)))
+        raise Stopped
+
+    def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
+        origin = origin_of_frame(frame)
+        if origin is Origin.STUDENT:
+            self.depth += 1
+            if sys.version_info < (3, 12) and JUMP_TO_ITSELF in frame.f_code.co_code:
+                frame.f_trace_opcodes = True
+            return self.tracer
+        if origin is Origin.COURSE and _called_by_student(frame):
+            self.borrowed.add(frame.f_code)
+        return None
+
+    def on_line(self, frame: FrameType, event: str, value: Any) -> None:
+        if event == "return":
+            self.depth -= 1
+            if self.depth == 0:
+                self.variables = dict(frame.f_locals)
+        elif event != "exception" and (reason := self.stopped or self.limit_reached(frame)):
+            # Every later line raises too, so not even a bare `except:` can carry on.
+            frame.f_trace = _ResumeTracing(self, frame)  # type: ignore[assignment]
+            self.stop(reason)
+        if self.observer and not self.stopped:
+            self.observer(frame, event, value)
+
+    def limit_reached(self, frame: FrameType) -> Stop | None:
+        self.lines_left -= 1
+        if self.depth > MAX_DEPTH:
+            return Stop.RECURSION
+        if self.lines_left < 0:
+            return Stop.LOOP
+        if (now := time.perf_counter()) > self.next_inspection:
+            # A list that doubles on each pass fills the memory within a few dozen lines.
+            self.next_inspection = now + 0.005
+            largest = max(map(sys.getsizeof, frame.f_locals.values()), default=0)
+            if largest > MAX_VARIABLE_BYTES or time.thread_time() > self.cpu_deadline:
+                return Stop.LOOP
+        return None
+
+
+class _ResumeTracing:
+    """When a tracer raises, Python turns tracing off and drops `frame.f_trace`. Being dropped turns it on again."""
+
+    def __init__(self, watchdog: Watchdog, frame: FrameType) -> None:
+        self.watchdog, self.frame = watchdog, frame
+
+    def __del__(self) -> None:
+        sys.settrace(self.watchdog.on_call)
+        self.frame.f_trace = self.watchdog.tracer
+
+
+ENTRY = Watchdog.call.__code__
+
+
+def _called_by_student(frame: FrameType) -> bool:
+    caller = frame.f_back
+    while caller and caller.f_code is not ENTRY and origin_of_frame(caller) is Origin.LIBRARY:
+        caller = caller.f_back
+    return caller is not None and origin_of_frame(caller) is not Origin.COURSE
