@@ -1,1 +1,29 @@
-"""The names that a student imports."""
+"""The names that a student imports. Each loads on first use, so the terminal game starts without Jupyter."""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "check": "checks.verbs",
+    "hint": "checks.verbs",
+    "predict": "checks.verbs",
+    "progress": "checks.verbs",
+    "play": "widgets.play",
+    "show": "widgets.show",
+    "step": "widgets.step",
+    "hand_in": "widgets.hand_in",
+    "join": "widgets.join",
+    "Rules": "game.rules",
+    "house_edge": "game.odds",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,166 @@
+"""One call of a student's function, and the ways to say what it should have done."""
+
+import numbers
+import random
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from blackjack_helpers.checks.lesson import Exercise, Function
+from blackjack_helpers.pictures.values import brief, call_text
+from blackjack_helpers.runner import Run, Stop, run
+from blackjack_helpers.runner.explain import ending
+from blackjack_helpers.runner.state import Snapshot
+
+Given = Mapping[str, Function] | None
+
+ANYTHING = object()
+HARMLESS_CALLS = {"show", "__getattr__", "<module>"}
+
+
+class Wrong(Exception):
+    def __init__(self, call: "Call") -> None:
+        self.call = call
+
+
+@dataclass
+class Student:
+    """A student's function. It gets copies of its arguments, and a fresh but repeatable seed each time."""
+
+    exercise: Exercise
+    function: Function
+    snapshot: Snapshot
+    calls: int = 0
+    has_hung: bool = False
+
+    def __call__(
+        self, *arguments: Any, should_return: Any = ANYTHING, answers: Sequence[str] = (), given: Given = None
+    ) -> "Call":
+        """Call it, and fail unless it returns. A game that asks once too often is left to its rule."""
+        call = self.attempt(*arguments, answers=answers, given=given)
+        uses, names = self.exercise.uses, self.snapshot.namespace
+        allowed = [*uses.values(), *map(names.get, uses), *(given or {}).values()]
+        borrowed = call.run.borrowed - {getattr(function, "__code__", None) for function in allowed}
+        if any(code.co_name not in HARMLESS_CALLS for code in borrowed):
+            call.fail("borrowed", "handed its work to the course's own package.")
+        if call.run.error is not None or (call.run.stopped and not (answers and call.run.stopped is Stop.INPUT)):
+            wanted = "" if should_return is ANYTHING else f" It should return {brief(should_return)}."
+            call.fail("error", f"{ending(call.run)}{wanted}", expected=should_return)
+        if should_return is not ANYTHING:
+            call.should_return(should_return)
+        return call
+
+    def attempt(self, *arguments: Any, answers: Sequence[str] = (), given: Given = None) -> "Call":
+        """Call it and judge nothing. `given` replaces names in the notebook."""
+        self.calls += 1
+        random.seed(self.calls)
+        self.snapshot.namespace.update(given or {})
+        copies = _copied(arguments)
+        if self.has_hung:  # Looking for the cause must not wait for the same endless loop again and again.
+            return Call(self, arguments, copies, Run(stopped=Stop.LOOP))
+        outcome = run(self.function, copies, answers, max_lines=self.exercise.max_lines)
+        self.has_hung = outcome.stopped in (Stop.LOOP, Stop.PRINTING)
+        return Call(self, arguments, copies, outcome)
+
+    def result(self, *arguments: Any) -> Any:
+        return self.attempt(*arguments).result
+
+    def fits(self, other_rule: Function) -> bool:
+        """Whether it returns what this other rule would, on every visible case."""
+        return all(same(self.result(*case), other_rule(*case)) for case in map(as_arguments, self.exercise.cases))
+
+    def fails_only_when(self, condition: Function) -> bool:
+        """Whether it fails some visible case that meets the condition, and no other."""
+        failed = [case for case in map(as_arguments, self.exercise.cases) if self.failure_on(case)]
+        return bool(failed) and all(condition(*case) for case in failed)
+
+    def failure_on(self, case: Any) -> "Call | None":
+        try:
+            self.exercise.rule(self, *as_arguments(case))
+        except Wrong as wrong:
+            return wrong.call
+        return None
+
+
+@dataclass
+class Call:
+    student: Student
+    before: tuple[Any, ...]
+    after: tuple[Any, ...]
+    run: Run
+    problem: str = ""
+    """Which kind of fault was found, for the mistakes to look at."""
+    facts: str = ""
+    came: Any = None
+    expected: Any = None
+    turn: int | None = None
+    """Where in a game's dialogue the fault is."""
+    quoted: str = ""
+    """The printed words at fault, if any."""
+    remembered: bool = False
+    """Whether it fails only because an earlier call left something behind."""
+    changes: dict[str, tuple[str, str, str]] = field(default_factory=dict)
+
+    @property
+    def result(self) -> Any:
+        return self.run.result
+
+    @property
+    def text(self) -> str:
+        return call_text(self.student.exercise.name, self.before)
+
+    def raised(self, kind: type[BaseException], words: str = "") -> bool:
+        return isinstance(self.run.error, kind) and words in str(self.run.error)
+
+    def fail(
+        self, problem: str, facts: str, came: Any = None, expected: Any = None, turn: int | None = None, at: str = ""
+    ) -> NoReturn:
+        """`facts` completes a sentence that starts with the call."""
+        self.problem, self.facts, self.came, self.expected = problem, f"{self.text} {facts}", came, expected
+        self.turn, self.quoted = turn, at
+        raise Wrong(self)
+
+    def should_return(self, expected: Any) -> None:
+        if not same(self.result, expected):
+            facts = f"returned {brief(self.result)}, but should return {brief(expected)}."
+            self.fail("result", facts, self.result, expected)
+
+    def should_return_a(self, kind: type, description: str) -> None:
+        if not isinstance(self.result, kind):
+            self.fail("result", f"returned {brief(self.result)}, but should return {description}.", self.result, kind())
+
+    def should_leave(self, *expected: Any) -> None:
+        """What the arguments should hold afterwards."""
+        states = list(zip(self.student.exercise.parameters, self.before, self.after, expected, strict=True))
+        if wrong := [name for name, _, after, wanted in states if not same(after, wanted)]:
+            self.changes = {name: (brief(old), brief(new), brief(wanted)) for name, old, new, wanted in states}
+            self.fail("arguments", f"did not leave {' and '.join(wrong)} as expected.", self.after, expected)
+
+    def should_change_nothing(self) -> None:
+        self.should_leave(*self.before)
+
+
+def same(came: Any, expected: Any) -> bool:
+    """Equal, and the same kind of thing: 20.0 and True are no ints, though 3 will do for 3.0."""
+    if isinstance(expected, list | tuple):
+        return isinstance(came, type(expected)) and len(came) == len(expected) and all(map(same, came, expected))
+    if isinstance(expected, dict):
+        same_keys = isinstance(came, dict) and came.keys() == expected.keys()
+        return same_keys and all(same(came[key], expected[key]) for key in came)
+    if isinstance(expected, bool) or isinstance(came, bool):
+        return came is expected
+    if isinstance(expected, float):
+        return isinstance(came, numbers.Real) and abs(float(came) - expected) < 1e-9
+    return isinstance(came, numbers.Integral if isinstance(expected, int) else type(expected)) and came == expected
+
+
+def as_arguments(case: Any) -> tuple[Any, ...]:
+    return case if isinstance(case, tuple) else (case,)
+
+
+def _copied(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """`deepcopy` is slow on a plain deck, the commonest argument."""
+    return tuple(
+        value[:] if type(value) is list and set(map(type, value)) <= {str} else deepcopy(value) for value in arguments
+    )

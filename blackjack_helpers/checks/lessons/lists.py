@@ -1,0 +1,357 @@
+"""Lesson 1: mutability, with pop and append. An ace always scores 11."""
+
+from itertools import pairwise
+
+from blackjack_helpers import lent
+from blackjack_helpers.checks.call import Call, Student, same
+from blackjack_helpers.checks.kinds import dealing, decks, hit_or_stand
+from blackjack_helpers.checks.lesson import Lesson
+from blackjack_helpers.game.cards import RANKS, Card, high_total, new_deck
+from blackjack_helpers.pictures.values import brief
+from blackjack_helpers.runner.reading import YOU
+
+lesson = Lesson("01_lists")
+
+lesson.prediction(
+    "shuffle_result",
+    """
+    import random
+    cards = ['2♣', '3♣']
+    cards = random.shuffle(cards)
+    print(cards)
+    """,
+    {
+        "['3♣', '2♣']": "This would need `shuffle` to hand a list back. It changes the one it is given instead.",
+        "['2♣', '3♣']": "Line 3 is an assignment, so `cards` no longer names that list.",
+        "None": "`shuffle` changes the list in place and returns None. Line 3 stores that None, and the list is lost.",
+    },
+)
+lesson.prediction(
+    "two_names",
+    """
+    mine = ['A♠']
+    yours = mine
+    yours.append('K♥')
+    print(mine)
+    """,
+    {
+        "['A♠']": "This would need `yours = mine` to copy the list. An assignment never copies.",
+        "['A♠', 'K♥']": "There is one list with two names, so a change through either name shows in both.",
+        "['K♥']": "`append` adds to the end. It does not replace what is there.",
+    },
+)
+lesson.prediction(
+    "new_list_inside",
+    """
+    def add_king(hand):
+        hand = hand + ['K♥']
+
+    mine = ['A♠']
+    add_king(mine)
+    print(mine)
+    """,
+    {
+        "['A♠', 'K♥']": "This would need `+` to change the list. It builds a new one, and only `hand` moves to it.",
+        "None": "The function does return None, but nothing stores that in `mine`.",
+        "['A♠']": "`+` builds a new list and `=` points `hand` at it. `mine` still names the old list.",
+    },
+)
+lesson.prediction(
+    "strings_stay",
+    """
+    card = 'k♥'
+    card.upper()
+    print(card)
+    """,
+    {
+        "K♥": "This would need `upper` to change the string, as `append` changes a list. No string ever changes.",
+        "k♥": "`upper` returns a new string. Nothing keeps it, and the old string stays as it was.",
+        "None": "Only an assignment can make `card` name something else, and line 2 has none.",
+    },
+)
+
+
+@lesson.exercise(
+    cases=[()],
+    mistakes=decks.MISTAKES,
+    hints=[
+        "Every card is one rank joined to one suit. You need every pair.",
+        "Put one `for` loop inside another, as the example above does, and add one card on each inner pass.",
+        "An outline:\nstart an empty list\nfor each suit\n    for each rank\n        add the card\nreturn the list",
+    ],
+)
+def make_deck(student: Student) -> None:
+    call = student()
+    should_be_a_deck(call)
+    should_be_a_deck(decks.should_be_new_each_time(student, call))
+
+
+def should_be_a_deck(call: Call) -> None:
+    call.should_return_a(list, "a list of the 52 cards")
+    decks.should_hold(call, new_deck())
+
+
+@make_deck.mistake
+def card_not_a_string(call: Call) -> str | None:
+    if call.problem == "item" and isinstance(call.came, list | tuple):
+        if len(call.came) == 2:
+            return "The rank and the suit are kept as two things. Which operator joins two strings into one?"
+        return "A whole list was added as one item. Look at what you `append`: it should be one card."
+    return None
+
+
+@make_deck.mistake
+def not_a_list(call: Call) -> str | None:
+    if call.problem == "result" and isinstance(call.came, str | tuple | set | dict):
+        return f"That is a {type(call.came).__name__}. Look at how the deck starts out, and at what follows `return`."
+    return None
+
+
+@make_deck.mistake
+def look_alike_suits(call: Call) -> str | None:
+    if call.problem == "cards" and any(set(card) & set("♡♢♤♧❤◆◇\N{VARIATION SELECTOR-16}") for card in call.came):
+        return "One of your suit symbols only looks like ours. Try copying these four: ♠ ♥ ♦ ♣"
+    return None
+
+
+@make_deck.mistake
+def suits_left_out(call: Call) -> str | None:
+    if call.problem == "cards" and call.came:
+        if all(card in RANKS for card in call.came):
+            return "These are ranks with no suits. Look at what you add: does it use both loops' variables?"
+        if all(len(card) == 1 or card in RANKS for card in call.came):
+            return "Ranks and suits went in as separate items. `+=` splits a string up. Try adding one whole card."
+    return None
+
+
+@make_deck.mistake
+def suit_first(call: Call) -> str | None:
+    if call.problem == "cards" and call.came and all(card[1:] + card[:1] in call.expected for card in call.came):
+        return "The suit comes before the rank. Look at the order in which you join them."
+    return None
+
+
+make_deck.mistake(decks.card_misspelt)
+
+
+@lesson.exercise(
+    cases=[()],
+    uses={"make_deck": new_deck},
+    mistakes=[decks.deck_is_shared],
+    hints=[
+        "You already have a function that builds a deck. Call it.",
+        "`random.shuffle` changes the list that it is given, and returns None. Give it a line of its own.",
+        "An outline:\nget a new deck and give it a name\nshuffle that list\nreturn the same list",
+    ],
+)
+def shuffled_deck(student: Student) -> None:
+    first = student()
+    should_be_a_deck(first)
+    calls = [first, decks.should_be_new_each_time(student, first), *(student() for _ in range(10))]
+    for call in calls:
+        should_be_a_deck(call)
+    if changed := student.snapshot.changed_in_place():
+        first.fail("shared", f"changed your variable {changed[0]}, but should shuffle a new list.")
+    orders = {tuple(call.result) for call in calls}
+    if len(orders) == 1:
+        first.fail("same order", f"returned {brief(first.result)} every time, but the order should be random.")
+    # Twelve fair shuffles give 548 ± 7 different pairs of neighbours, and about 11 different cards in each place.
+    neighbours = {pair for order in orders for pair in pairwise(order)}
+    if len(neighbours) < 470 or any(len(set(place)) < 3 for place in zip(*orders, strict=True)):
+        first.fail("unmixed", "left many cards in the same places or side by side, but should mix them all.")
+
+
+@shuffled_deck.mistake
+def keeps_result_of_shuffle(call: Call) -> str | None:
+    if call.problem == "result" and call.result is None:
+        return "`random.shuffle` returns None, and so does a function with no `return`. What exactly does yours return?"
+    return None
+
+
+@shuffled_deck.mistake
+def never_shuffled(call: Call) -> str | None:
+    if call.problem == "same order":
+        return "Is `random.shuffle` called, on the very list that you return, and with no fixed seed?"
+    return None
+
+
+@shuffled_deck.mistake
+def partly_shuffled(call: Call) -> str | None:
+    return "Try shuffling the whole finished deck, once." if call.problem == "unmixed" else None
+
+
+@shuffled_deck.mistake
+def picked_with_repeats(call: Call) -> str | None:
+    if call.problem == "cards" and call.expected and set(call.result) <= set(new_deck()):
+        return "Cards were lost on the way. A shuffle keeps every card once. Look at how you choose them."
+    return None
+
+
+@lesson.exercise(
+    "deck",
+    "hand",
+    cases=[
+        (["2♣", "7♥", "10♦"], ["K♠"]),
+        (["9♠", "3♦", "A♥", "Q♣"], []),
+        (["5♥"], ["J♦", "4♠", "8♣", "A♦", "10♥"]),
+        (new_deck()[2:], ["A♠", "2♠"]),
+    ],
+    mistakes=dealing.MISTAKES,
+    hints=[
+        "Two things happen: the deck loses its last card, and the hand gains it.",
+        "One list method removes the last item and gives it to you. Another adds an item at the end.",
+        "An outline:\ntake the last card out of the deck, and name it\nadd that card to the hand",
+    ],
+)
+def deal_card(student: Student, deck: list[Card], hand: list[Card]) -> None:
+    student(deck, hand).should_leave(deck[:-1], hand + deck[-1:])
+
+
+@deal_card.mistake
+def nothing_changed(call: Call) -> str | None:
+    if call.problem == "arguments" and same(call.after, call.before):
+        return (
+            "Neither list changed. Slices and `+` build new lists. Which methods change a list, and do you call them?"
+        )
+    return None
+
+
+@deal_card.mistake
+def too_many_cards(call: Call) -> str | None:
+    if len(dealing.moved(call)[1]) > 1:
+        return "More than one card was dealt. Look for a loop or a repeated line."
+    return None
+
+
+@lesson.exercise(
+    "hand",
+    cases=[
+        *([card] for card in new_deck()[1:] + ["A♠"]),
+        *(hand.split() for hand in ["2♣ 5♥", "10♦ K♠", "A♠ A♥", "7♦ 7♣", "Q♥ 3♠", "9♠ A♦", "A♣ K♦", "J♣ J♥"]),
+        *(hand.split() for hand in ["A♠ 5♦ 10♣", "5♣ 9♥ A♦", "K♥ Q♠ 4♦", "4♣ 2♦ 8♠ 6♥ 3♣ 10♠ J♦"]),
+        new_deck(),
+    ],
+    hints=[
+        "Start with one card. Its rank is everything but the last character, and a slice gives you that.",
+        "There are three kinds of rank: an ace, a face card, and digits that `int()` can convert.",
+        "An outline:\nstart the total at 0\nfor each card\n    slice off the suit\n"
+        "    add what that rank scores\nafter the loop, return the total",
+    ],
+)
+def hand_points(student: Student, hand: list[Card]) -> None:
+    student(hand, should_return=high_total(hand)).should_change_nothing()
+
+
+def misscored(call: Call) -> dict[str, object]:
+    """What each rank scores in a hand by itself, where that is wrong."""
+    scores = {rank: call.student.result([rank + "♦"]) for rank in RANKS} if call.problem == "result" else {}
+    return {rank: score for rank, score in scores.items() if not same(score, high_total([rank + "♦"]))}
+
+
+@hand_points.mistake
+def hand_changed(call: Call) -> str | None:
+    if not same(call.after, call.before):
+        return "Counting changed the caller's hand. Look for `pop`, `remove`, `append`, `sort` or `hand[...] =`."
+    return None
+
+
+@hand_points.mistake
+def converted_too_soon(call: Call) -> str | None:
+    if call.raised(ValueError, "invalid literal"):
+        given = str(call.run.error).rpartition(": ")[2]
+        if set(given) & set("♠♥♦♣") or given == "''":
+            return f"`int()` was given {given}, which is not the rank. Print your slice: what does it keep?"
+        return f"`int()` was given the letter {given}. Look at your tests: is that rank dealt with before you convert?"
+    return None
+
+
+@hand_points.mistake
+def scores_by_rank(call: Call) -> str | None:
+    wrong = misscored(call)
+    scores = [score for score in wrong.values() if isinstance(score, int)]
+    if not wrong or len(scores) < len(wrong):
+        return None
+    if wrong == {"10": 1}:
+        return "It looks as if '10♦' counted as 1. How many characters long is the rank of a ten?"
+    if len(wrong) >= 8 and len(set(scores)) == 1 and scores[0] in (10, 11):
+        return f"Every number card scores {scores[0]}. Look at your tests: `rank == 'K' or 'Q'` is always true."
+    if len(wrong) >= 12 and len(set(scores)) == 1:
+        return (
+            f"Any one card scores {scores[0]}. Print the rank and the total in your loop: is each card's value added?"
+        )
+    offsets = {score - high_total([rank + "♦"]) for rank, score in zip(wrong, scores, strict=True)}
+    if len(wrong) == 13 and len(offsets) == 1:
+        return (
+            f"Every one-card hand is out by {abs(offsets.pop())}. Look at what the total starts from, and what is "
+            "added."
+        )
+    if set(wrong) == {"A"}:
+        return f"An ace counted as {wrong['A']}. Look again at what an ace scores in this lesson."
+    rank = next(rank for rank in wrong if rank != "A")
+    return (
+        f"By itself, '{rank}♦' counts as {wrong[rank]}. Follow that card through your tests: which lines add "
+        "to the total?"
+    )
+
+
+@hand_points.mistake
+def only_one_card_counts(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda hand: high_total(hand[:1])):
+        return "Only the first card counts. Look at the indentation of `return`: when does the function end?"
+    if call.problem == "result" and call.student.fits(lambda hand: high_total(hand[-1:])):
+        return "Only the last card counts. Does each pass add to the total, or start it again?"
+    return None
+
+
+@hand_points.mistake
+def ace_is_flexible(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fails_only_when(lambda hand: high_total(hand) > 21):
+        if isinstance(call.result, int) and (call.expected - call.result) % 10 == 0 and call.result > 0:
+            return "An ace seems to drop to 1, as in a casino. Look again at what it scores in this lesson."
+        return "It goes wrong only past 21. Look at what you do there: this function only counts."
+    return None
+
+
+@hand_points.mistake
+def repeats_ignored(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fails_only_when(lambda hand: len({c[:-1] for c in hand}) < len(hand)):
+        return "It goes wrong only when a rank comes twice. Does every card get its turn?"
+    return None
+
+
+@hand_points.mistake
+def total_not_carried(call: Call) -> str | None:
+    if call.problem == "result" and isinstance(call.result, int) and len(call.before[0]) > 1 and not misscored(call):
+        return "Each card scores correctly by itself, so the adding up goes wrong. Print the total on each pass."
+    return None
+
+
+@lesson.exercise(
+    "deck",
+    cases=[
+        "6♣ 10♥",
+        "2♦ 3♠ 4♥",
+        "A♠ K♦",
+        "6♣ 10♥ 8♦",
+        "9♦ 8♥ 3♣",
+        "K♣ 5♠ 6♥",
+        "A♥ 5♦ 10♣",
+        "Q♠ 9♣ 3♦",
+        "10♠ J♥ 2♣",
+        "2♠ 2♥ 3♦ 2♣ 3♥ 4♠ 2♦ 3♣",
+    ],
+    uses={"make_deck": new_deck, **{name: getattr(lent, name) for name in lent.__all__}},
+    mistakes=hit_or_stand.MISTAKES,
+    hints=[
+        "Start small: make an empty hand, deal two cards with `deal_card`, and print it. Then add the loop.",
+        "Each pass of the loop shows the hand, asks with `input()`, and deals only if the answer is 'y'.",
+        "An outline:\ndeal two cards to an empty hand\nwhile the player wants to go on\n    print the hand\n"
+        "    ask\n    on a y, deal a card\nprint the points",
+    ],
+)
+def play_blackjack_hand(student: Student, cards: str) -> None:
+    """A case is the player's cards in the order dealt. The check hits until it has them all."""
+    hand = cards.split()
+    call = hit_or_stand.play_for(student, hit_or_stand.stacked(hand), hand)
+    hit_or_stand.should_say_total(call, YOU, hand)
+    hit_or_stand.should_deal(call, len(hand))

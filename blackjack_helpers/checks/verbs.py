@@ -1,0 +1,97 @@
+"""check, hint, predict and progress."""
+
+import difflib
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from blackjack_helpers.checks.judge import judge
+from blackjack_helpers.checks.lesson import EXERCISES, PREDICTIONS, Function, exercises_of, load_lessons
+from blackjack_helpers.display import Misuse, in_notebook, present
+from blackjack_helpers.pictures.feedback import Status, Verdict, hint_views, prediction_views, progress_views
+from blackjack_helpers.runner import run
+from blackjack_helpers.runner.origin import is_students
+from blackjack_helpers.runner.state import Namespace, Snapshot
+
+T = TypeVar("T")
+
+load_lessons()
+_hints_given: Counter[str] = Counter()
+
+
+class CheckFailed(AssertionError):
+    def __init__(self, verdict: Verdict, hidden: bool = False) -> None:
+        super().__init__(verdict.text())
+        self.verdict, self.hidden = verdict, hidden
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CheckFailed, (self.verdict, self.hidden)
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows, and nbgrader's feedback repeats, in place of a traceback that quotes hidden tests."""
+        verdict = self.verdict
+        if self.hidden:
+            facts = f"{verdict.exercise} passed the visible cases, but not further cases of the same rules."
+            verdict = Verdict(verdict.exercise, Status.FAILING, facts, "Would it work on cards that you did not try?")
+        if in_notebook():
+            present(verdict.status.value, verdict.html())
+        return verdict.text().splitlines()
+
+
+def check(name: str | Function, cases: Sequence[Any] | None = None) -> None:
+    """Test your function of that name, for example `check("hand_points")`."""
+    __tracebackhide__ = True
+    exercise = _find(name, EXERCISES, "exercise")
+    hidden = cases is not None
+    if cases is not None and not (cases := list(cases)):
+        raise Misuse("`cases` is empty, so nothing would be tested.")
+    verdict = judge(exercise, sys._getframe(1).f_globals, cases)
+    if verdict.status is not Status.PASSED:
+        raise CheckFailed(verdict, hidden)
+    if not hidden:
+        present(verdict.text(), verdict.html())
+
+
+def hint(name: str | Function) -> None:
+    """Give one more hint each time, for example `hint("hand_points")`."""
+    exercise = _find(name, EXERCISES, "exercise")
+    _hints_given[exercise.name] += 1
+    present(*hint_views(exercise.name, exercise.hints[: _hints_given[exercise.name]], len(exercise.hints)))
+
+
+def predict(name: str) -> None:
+    """Ask what a snippet will print, then show why."""
+    prediction = _find(name, PREDICTIONS, "prediction")
+    with Snapshot({}):
+        outcome = run(exec, (prediction.code, {}))
+    printed = type(outcome.error).__name__ if outcome.error else outcome.dialogue.strip()
+    if printed not in prediction.choices:
+        raise Misuse(f"The prediction {name!r} prints {printed!r}, which is not one of its choices.")
+    present(*prediction_views(prediction.code, prediction.choices, printed))
+
+
+def progress(lesson: str | None = None) -> None:
+    """List this lesson's exercises as passed, failing or not started."""
+    namespace = sys._getframe(1).f_globals
+    lesson = lesson or _lesson_in(namespace)
+    _find(lesson, {exercise.lesson: exercise for exercise in EXERCISES.values()}, "lesson")
+    statuses = {exercise.name: judge(exercise, namespace).status for exercise in exercises_of(lesson)}
+    present(*progress_views(lesson, statuses))
+
+
+def _lesson_in(namespace: Namespace) -> str:
+    """The last lesson that has an exercise defined here, or else the one that the notebook is named after."""
+    begun = [exercise.lesson for exercise in EXERCISES.values() if is_students(namespace.get(exercise.name))]
+    lessons = sorted({exercise.lesson for exercise in EXERCISES.values()})
+    named = [lesson for lesson in lessons if lesson in str(namespace.get("__session__"))]
+    return max(named or begun, default=lessons[0])
+
+
+def _find(name: object, known: Mapping[str, T], kind: str) -> T:
+    key = str(getattr(name, "__name__", name))
+    if key not in known:
+        close = difflib.get_close_matches(key, known, n=1)
+        advice = f'Did you mean "{close[0]}"?' if close else f"The names are: {', '.join(known)}."
+        raise Misuse(f"There is no {kind} called {key[:60]!r}. {advice}")
+    return known[key]

@@ -1,0 +1,26 @@
+"""The frame and style around everything that the course draws in a notebook."""
+
+import re
+from functools import cache
+from html import escape
+from importlib.resources import files
+
+
+@cache
+def style(name: str) -> str:
+    css = files(__package__).joinpath(f"{name}.css").read_text(encoding="utf-8")
+    return "<style>" + re.sub(r"/\*.*?\*/|\n *", "", css, flags=re.DOTALL) + "</style>"
+
+
+def panel(body: str, kind: str = "") -> str:
+    # MathJax would otherwise typeset whatever a student wrote between two dollar signs.
+    return f'{style("panel")}<div class="bj-panel tex2jax_ignore mathjax_ignore {kind}">{body}</div>'
+
+
+def prose(text: str) -> str:
+    """Escaped text in which `this` is set as code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+
+
+def preformatted(text: str) -> str:
+    return f"<pre>{escape(text)}</pre>"
