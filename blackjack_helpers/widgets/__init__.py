@@ -1,0 +1,1 @@
+"""What a student sees and clicks in a notebook. The only importer of ipywidgets."""
