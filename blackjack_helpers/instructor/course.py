@@ -1,0 +1,50 @@
+"""A course folder: its nbgrader configuration and its masters."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from blackjack_helpers.errors import UserError
+
+CONFIG = "nbgrader_config.py"
+
+
+@dataclass
+class Course:
+    root: Path
+    config: Config
+    directory: CourseDirectory
+
+    @classmethod
+    def at(cls, root: Path) -> Self:
+        if not (root / CONFIG).is_file():
+            raise UserError(f"There is no {CONFIG} in {root}. Run this in the course's folder, beside solutions/.")
+        try:
+            config = PyFileConfigLoader(CONFIG, path=str(root)).load_config()
+        except Exception as error:
+            raise UserError(f"{CONFIG} has an error: {type(error).__name__}: {error}") from None
+        config.CourseDirectory.root = str(root.resolve())
+        return cls(root.resolve(), config, CourseDirectory(config=config))
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / str(self.directory.source_directory)
+
+    @property
+    def notebooks(self) -> Path:
+        return self.root / str(self.directory.release_directory)
+
+    def lessons(self) -> list[str]:
+        folders = {master.parent.name for master in self.solutions.glob("[!.]*/*.ipynb")}
+        if not folders:
+            raise UserError(f"There are no masters in {self.solutions}.")
+        return sorted(folders)
+
+    def master(self, lesson: str) -> Path:
+        path = self.solutions / lesson / f"{lesson}.ipynb"
+        if not path.is_file():
+            raise UserError(f"There is no master {path}. The lessons are: {', '.join(self.lessons())}.")
+        return path

@@ -1,0 +1,79 @@
+"""Reads and writes notebook files as plain data, and keeps the stamp that says which release a copy came from."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from blackjack_helpers.errors import UserError
+
+Cell = dict[str, Any]
+Notebook = dict[str, Any]
+
+STAMP_FORMAT = 1
+MAX_BYTES = 50_000_000
+
+
+def read_notebook(path: Path) -> Notebook:
+    if not path.is_file():
+        raise UserError(f"There is no notebook file at {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Clear its outputs and save it again.")
+    try:
+        return parse_notebook(path.read_bytes())
+    except UserError as problem:
+        raise UserError(f"{path} cannot be read: {problem}") from None
+
+
+def parse_notebook(data: bytes) -> Notebook:
+    """Every cell of the result has a string `source` and a dict `metadata`."""
+    if not data.strip():
+        raise UserError("the file is empty.")
+    try:
+        try:
+            notebook = json.loads(data)  # This finds a BOM, and UTF-16, by itself.
+        except UnicodeDecodeError:
+            notebook = json.loads(data.decode("cp1252"))
+    except (ValueError, RecursionError):
+        cut_short = data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{")
+        raise UserError("the file is damaged or cut short." if cut_short else "it is not a notebook.") from None
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise UserError("it is not a notebook, as it has no cells.")
+    notebook["cells"] = [cell for cell in notebook["cells"] if isinstance(cell, dict)]
+    for part in (notebook, *notebook["cells"]):
+        if not isinstance(part.get("metadata"), dict):
+            part["metadata"] = {}
+    for cell in notebook["cells"]:
+        source = cell.get("source") or ""
+        cell["source"] = ("".join(map(str, source)) if isinstance(source, list) else str(source)).replace("\r\n", "\n")
+    return notebook
+
+
+def write_notebook(notebook: Notebook, path: Path) -> None:
+    """The file is whole at every moment, old or new."""
+    draft = path.with_name(f".{path.name}.part")
+    text = json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+    draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+    os.replace(draft, path)
+
+
+def nbgrader_of(cell: Cell) -> dict[str, Any]:
+    found = cell["metadata"].get("nbgrader")
+    return found if isinstance(found, dict) else {}
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def stamp_for(notebook: Notebook, lesson: str) -> dict[str, Any]:
+    """The cells' fingerprints let an update tell what the student changed from what the instructor did."""
+    cells = {cell["id"]: fingerprint(cell["source"]) for cell in notebook["cells"]}
+    return {"format": STAMP_FORMAT, "lesson": lesson, "release": fingerprint(json.dumps(cells)), "cells": cells}
+
+
+def stamp_of(notebook: Notebook) -> dict[str, Any]:
+    """Empty if the notebook has lost its stamp."""
+    stamp = notebook["metadata"].get("blackjack")
+    return stamp if isinstance(stamp, dict) else {}
