@@ -1,6 +1,7 @@
 from hypothesis import settings
 
 from tests.browser import browser, page  # noqa: F401
+from tests.jupyter import lab, lab_server  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

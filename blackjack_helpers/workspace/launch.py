@@ -1,0 +1,28 @@
+"""Starts JupyterLab on a student's folder."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+
+def open_jupyterlab(folder: Path, notebook: Path, options: Sequence[str]) -> int:
+    settings = {
+        "--ServerApp.root_dir": folder.resolve(),
+        "--LabApp.default_url": "/lab/tree/" + quote(notebook.relative_to(folder).as_posix()),
+    }
+    given = {option.partition("=")[0] for option in options}
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    command += [f"{name}={value}" for name, value in settings.items() if name not in given]
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:
+        command.append("--allow-root")  # A container often has no other user.
+    # The kernel must be this Python, whatever other Jupyter the student has installed.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    print("Starting JupyterLab. Leave this window open while you work. To stop, press Ctrl+C twice.", flush=True)
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    return subprocess.call(command)

@@ -1,0 +1,57 @@
+"""Carries a student's work over into a newer release of the lesson."""
+
+from collections import defaultdict
+from copy import deepcopy
+
+from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, nbgrader_of, stamp_of
+
+
+def merged(own: Notebook, release: Notebook) -> Notebook:
+    """The release's cells, with the student's answers in them and the student's other cells where they were."""
+    result = deepcopy(release)
+    handed_out = stamp_of(own).get("cells", {})
+    unclaimed = list(result["cells"])
+    following: dict[str | None, list[Cell]] = defaultdict(list)
+    previous = None
+    for number, cell in enumerate(own["cells"]):
+        new = _counterpart(cell, unclaimed, own["cells"])
+        untouched = fingerprint(cell["source"]) == handed_out.get(new["id"] if new else cell.get("id"))
+        if new:
+            unclaimed.remove(new)
+            previous = new["id"]
+        if untouched or (new and new["source"] == cell["source"]):
+            continue
+        if new and _is_theirs_to_fill(new, handed_out):
+            new["source"] = cell["source"]
+        else:
+            following[previous].append(_as_plain_cell(cell, number, new is not None))
+    result["cells"] = following[None] + [each for cell in result["cells"] for each in (cell, *following[cell["id"]])]
+    return result
+
+
+def _counterpart(cell: Cell, unclaimed: list[Cell], own_cells: list[Cell]) -> Cell | None:
+    """By id; or, if a cell has lost that, by nbgrader's name for it or by its text."""
+    kept_ids = [other.get("id") for other in own_cells]
+    orphans = [new for new in unclaimed if new["id"] not in kept_ids]
+    name = nbgrader_of(cell).get("grade_id")
+    candidates = [
+        *(new for new in unclaimed if new["id"] == cell.get("id")),
+        *(new for new in orphans if name and nbgrader_of(new).get("grade_id") == name),
+        *(new for new in orphans if new["source"] == cell["source"]),
+    ]
+    return candidates[0] if candidates else None
+
+
+def _is_theirs_to_fill(new: Cell, handed_out: dict[str, str]) -> bool:
+    """An answer is. So is any other open cell that the instructor has not corrected."""
+    marks = nbgrader_of(new)
+    uncorrected = handed_out.get(new["id"]) == fingerprint(new["source"])
+    return bool(marks.get("solution")) or (uncorrected and not marks.get("locked"))
+
+
+def _as_plain_cell(cell: Cell, number: int, id_taken: bool) -> Cell:
+    ours = ("nbgrader", "editable", "deletable")
+    plain = cell | {"metadata": {key: value for key, value in cell["metadata"].items() if key not in ours}}
+    if id_taken or "id" not in cell:
+        plain["id"] = "kept-" + fingerprint(f"{number}{cell['source']}")
+    return plain

@@ -1,0 +1,87 @@
+"""Sets up .venv and opens the course. `test` runs the tests; other arguments go to the `blackjack` command."""
+
+from __future__ import annotations  # An old Python must get far enough to say that it is too old.
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
+TRY_AGAIN = "Nothing of yours was changed. Run the same command again to carry on."
+
+
+def succeeds(*command: str | Path) -> bool:
+    try:
+        return subprocess.run(command, capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def create_environment() -> None:
+    print("Step 1 of 2: making a private Python in .venv ...", flush=True)
+    if succeeds(PYTHON, "-m", "pip", "--version"):
+        return
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+        sys.exit(f"Python could not make {VENV}. On Debian or Ubuntu, install python3-venv first.\n{TRY_AGAIN}")
+
+
+def install(extra: str) -> None:
+    """A receipt is written last, so an install that was cut short is simply done again."""
+    receipt = VENV / f"installed-{extra or 'course'}.txt"
+    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    receipts = [path.read_text(encoding="utf-8") for path in (receipt, VENV / "installed-test.txt") if path.exists()]
+    if wanted in receipts and succeeds(PYTHON, "-c", ""):
+        return
+    create_environment()
+    print("Step 2 of 2: installing JupyterLab and the course. This takes a few minutes, once ...", flush=True)
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--editable"]
+    if subprocess.call([*pip, f".[{extra}]" if extra else "."], cwd=ROOT):
+        sys.exit(
+            "\nThe install failed, and the lines above say why. The usual causes are no internet connection, a full "
+            f"disk, or on Windows a folder whose path is very long.\n{TRY_AGAIN} If it fails twice, delete .venv first."
+        )
+    receipt.write_text(wanted, encoding="utf-8")
+
+
+def run_tests(options: list[str]) -> int:
+    if not (ROOT / "tests").is_dir():
+        sys.exit("This is the student kit, which has no tests. Run `python start.py` to open the course.")
+    install("test")
+    npm = shutil.which("npm")
+    if npm and not (ROOT / "tests" / "node_modules").exists():
+        subprocess.call([npm, "install", "--no-package-lock", "--no-audit", "--no-fund"], cwd=ROOT / "tests")
+    return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "loadscope", *options], cwd=ROOT)
+
+
+def run_blackjack(arguments: list[str]) -> int:
+    install("")
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        os.chdir(ROOT)  # So that my-work/ is the same folder from wherever the course is started.
+        arguments = ["lab", *arguments]
+    command = [str(PYTHON), "-m", "blackjack_helpers", *arguments]
+    if os.name == "posix":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the command too, and is for it to answer.
+    return subprocess.call(command)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"This course needs Python 3.11 or later, and this is {sys.version.split()[0]}. See python.org.")
+    if not (ROOT / "pyproject.toml").exists():
+        sys.exit("start.py needs the rest of the course beside it. If you have a zip, extract all of it first.")
+    try:
+        return run_tests(arguments[1:]) if arguments[:1] == ["test"] else run_blackjack(arguments)
+    except KeyboardInterrupt:
+        sys.exit(f"\nInterrupted. {TRY_AGAIN}")
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,109 @@
+"""A real JupyterLab, started by `blackjack lab`, and a person's ways of using it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+QUIET_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false"},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def jupyter_server(command, home, cwd):
+    """Run the command, with Jupyter's own files under `home`, and give the server's address."""
+    for name, values in QUIET_SETTINGS.items():
+        path = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values), encoding="utf-8")
+    folders = {"JUPYTER_RUNTIME_DIR": "run", "JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "tabs"}
+    environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
+    options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--IdentityProvider.token=", "--expose-app-in-browser"]
+    with (home / "server.log").open("wb") as log:
+        server = psutil.Popen([*command, *options], cwd=cwd, env=environment, stdout=log, stderr=subprocess.STDOUT)
+    try:
+        deadline = time.monotonic() + 120
+        while not (found := [path for path in home.glob("run/jpserver-*.json") if path.stat().st_size]):
+            assert server.poll() is None and time.monotonic() < deadline, (home / "server.log").read_bytes()
+            time.sleep(0.1)
+        yield json.loads(found[0].read_text(encoding="utf-8"))["url"]
+    finally:
+        for process in [*server.children(recursive=True), server] if server.poll() is None else []:
+            process.kill()
+        server.wait()
+
+
+class Lab:
+    def __init__(self, page, url, folder):
+        self.page, self.url, self.folder = page, url, folder
+
+    def open(self, path):
+        self.page.goto(f"{self.url}lab/tree/{path}?reset")
+        self.page.wait_for_function(
+            "path => { const panel = window.jupyterapp?.shell.currentWidget;"
+            " return panel?.context?.path == path && panel.sessionContext.kernelDisplayStatus == 'idle' }",
+            arg=path,
+        )
+
+    def open_cells(self, name, *sources):
+        """A new notebook of these code cells, whose ids are "0", "1" and so on, with all of them run."""
+        cells = [nbformat.v4.new_code_cell(source, id=str(number)) for number, source in enumerate(sources)]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / f"{name}.ipynb")
+        self.open(f"{name}.ipynb")
+        self.run_all()
+
+    def command(self, name, **arguments):
+        self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def cell(self, cell_id):
+        index = self.page.evaluate(
+            "id => jupyterapp.shell.currentWidget.content.widgets.findIndex(cell => cell.model.id == id)", cell_id
+        )
+        assert index >= 0, f"no cell {cell_id}"
+        cell = self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
+        cell.scroll_into_view_if_needed()
+        return cell
+
+    def run(self, cell_id, source=None):
+        """Type over the cell if there is a source, press Ctrl+Enter, and give its output."""
+        cell = self.cell(cell_id)
+        cell.locator(".cm-content").first.click()
+        if source is not None:
+            self.page.keyboard.press("ControlOrMeta+A")
+            self.page.keyboard.insert_text(source)
+        prompt = cell.locator(".jp-InputPrompt")
+        before = prompt.inner_text()
+        self.page.keyboard.press("Control+Enter")
+        expect(prompt).not_to_have_text(before)
+        return cell.locator(".jp-OutputArea")
+
+    def theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {name}")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+@pytest.fixture(scope="module")
+def lab_server(tmp_path_factory, browser):
+    home = tmp_path_factory.mktemp("lab")
+    with jupyter_server([sys.executable, "-m", "blackjack_helpers", "lab"], home, cwd=home) as url:
+        yield url, home / "my-work"
+
+
+@pytest.fixture
+def lab(page, lab_server):
+    return Lab(page, *lab_server)
