@@ -10,6 +10,7 @@ from blackjack_helpers.pictures.feedback import Status, Verdict
 from blackjack_helpers.pictures.values import brief, counted
 from blackjack_helpers.runner.explain import explain
 from blackjack_helpers.runner.origin import is_students
+from blackjack_helpers.runner.reading import without_addresses
 from blackjack_helpers.runner.state import Namespace
 
 MAX_DIALOGUE_LINES = 24
@@ -87,7 +88,7 @@ def _dialogue(call: Call) -> list[str]:
     lines: list[str] = []
     fault = -1
     for number, turn in enumerate(call.run.turns):
-        said = (turn.shown + (turn.answer or "")).splitlines()
+        said = without_addresses(turn.shown + (turn.answer or "")).splitlines()
         if number == call.turn:
             quoting = [index for index, line in enumerate(said) if call.quoted and call.quoted in line]
             if not quoting and turn.prompt is None:

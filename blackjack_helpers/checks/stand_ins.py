@@ -11,17 +11,28 @@ from blackjack_helpers.runner.state import Snapshot
 
 
 def imitating(theirs: Any, stand_in: Function, snapshot: Snapshot) -> Function:
+    if list(inspect.signature(stand_in).parameters) == ["deck", "hand"]:
+        return _dealing_like(theirs, stand_in, snapshot)
+
+    def imitation(*arguments: Any, **named: Any) -> Any:
+        """A stand-in returns NotImplemented for a call that its exercise leaves open."""
+        result = stand_in(*arguments, *named.values())
+        if result is NotImplemented:
+            return theirs(*arguments, **named) if callable(theirs) else None
+        return result
+
+    return imitation
+
+
+def _dealing_like(theirs: Any, stand_in: Function, snapshot: Snapshot) -> Function:
     """A function of `(deck, hand)` may return and print what it likes, and the student's game may rely on that."""
-    if list(inspect.signature(stand_in).parameters) != ["deck", "hand"]:
-        return stand_in
     snapshot.restore()
     sample_deck = ["2♦", "3♦", "4♦", "5♦", "6♦", "7♦"]
     sample = run(theirs, (sample_deck, ["8♣", "7♣"]))
-    finished = not (sample.error or sample.stopped)
 
     def imitation(deck: list[Card], hand: list[Card]) -> Any:
         stand_in(deck, hand)
-        if stand_in.__name__ == "dealer_turn" and (cards_in(sample.dialogue) or not finished):
+        if "dealer" in stand_in.__name__ and (cards_in(sample.dialogue) or not sample.returned):
             print("Dealer's Hand:", *hand)
         if sample.result is sample_deck:
             return deck

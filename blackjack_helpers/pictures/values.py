@@ -1,8 +1,9 @@
 """Any value as a short line of text."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
+
+from blackjack_helpers.runner.reading import without_addresses
 
 MAX_ITEMS = 8
 MAX_CHARACTERS = 80
@@ -33,7 +34,7 @@ def counted(number: float, noun: str) -> str:
 
 def _plain(value: Any) -> str:
     try:
-        text = re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+        text = without_addresses(repr(value))
     except Exception:
         text = f"<{type(value).__name__}>"
     return text if len(text) <= MAX_CHARACTERS else text[: MAX_CHARACTERS - 3] + "..."

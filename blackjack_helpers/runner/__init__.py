@@ -49,6 +49,10 @@ class Run:
     """This package's functions that the student's code called."""
 
     @property
+    def returned(self) -> bool:
+        return self.stopped is None and self.error is None
+
+    @property
     def dialogue(self) -> str:
         return "".join(turn.shown + ("" if turn.answer is None else turn.answer + "\n") for turn in self.turns)
 

@@ -34,8 +34,13 @@ def squeezed(text: str) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\W_]+", " ", text.casefold()))
 
 
+def without_addresses(text: str) -> str:
+    """A printed function or method carries a number that differs on every run."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
 def without_cards(text: str) -> str:
-    return CARD.sub(" ", text)
+    return CARD.sub(" ", without_addresses(text))
 
 
 def remarks(text: str) -> list[Remark]:

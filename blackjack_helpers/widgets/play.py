@@ -22,23 +22,36 @@ from blackjack_helpers.runner.state import Snapshot, namespace_of
 from blackjack_helpers.widgets.buttons import button, dim, row
 
 
-def play(function: Callable[..., Any], deck: Sequence[Card] | None = None, hit: str = "y", stand: str = "n") -> None:
+Function = Callable[..., Any]
+
+
+def play(
+    function: Function,
+    deck: Sequence[Card] | None = None,
+    hit: str = "y",
+    stand: str = "n",
+    then: Function | None = None,
+) -> None:
     """Play your game with buttons, for example `play(play_blackjack_hand)`.
 
     `deck` stacks the cards: its last is dealt first. `hit` and `stand` are what the buttons type.
+    `then` is called once for each finished hand, with what the function returned.
     """
     if not callable(function):
         raise Misuse(f"play needs your function's name without brackets or quotes, but was given {brief(function)}.")
     if deck is not None and not isinstance(deck, list | tuple):
         raise Misuse(f"`deck` should be a list of cards, but is {brief(deck)}.")
-    table = Table(function, deck, hit, stand)
+    table = Table(function, deck, hit, stand, then)
     typed = f"{table.name}({'shuffled_deck()' if table.takes_deck else ''})"
     words = f"No table here? Run this cell again in JupyterLab, or play by typing: run `{typed}` in a new cell."
     present(words, panel(f"<p>{prose(words)}</p>"), table)
 
 
 class Table(ipywidgets.VBox):
-    def __init__(self, function: Callable[..., Any], deck: Sequence[Card] | None, hit: str, stand: str) -> None:
+    def __init__(
+        self, function: Function, deck: Sequence[Card] | None, hit: str, stand: str, then: Function | None
+    ) -> None:
+        self.then = then
         self.function, self.name = function, getattr(function, "__name__", "your function")
         self.takes_deck = bool(inspect.signature(function).parameters)
         self.stacked = None if deck is None else list(deck)
@@ -69,28 +82,34 @@ class Table(ipywidgets.VBox):
         random.seed(self.seed)
         outcome = run(self.function, [deck] * self.takes_deck, self.answers)
         self.waiting = outcome.stopped is Stop.INPUT
-        status, trouble = self._report(outcome, snapshot)
-        self.felt.value = felt_html(_hands(outcome), self._cards_left(deck, outcome), status, outcome.dialogue)
-        self.trouble.value = trouble
+        status, trouble = self._report(self.name, outcome, snapshot)
+        log = outcome.dialogue
         # Only a finished hand keeps its effects, so a tally in a global variable counts it once.
-        if outcome.stopped or outcome.error is not None:
+        if not outcome.returned:
             snapshot.restore()
+        elif self.then:
+            afterwards = run(self.then, [outcome.result])
+            log += afterwards.dialogue
+            if not afterwards.returned:
+                status, trouble = self._report(getattr(self.then, "__name__", "then"), afterwards, snapshot)
+        self.felt.value = felt_html(_hands(outcome), self._cards_left(deck, outcome), status, log)
+        self.trouble.value = trouble
         random.setstate(random_state)
         for control in (self.hit, self.stand):
             dim(control, not self.waiting)
         dim(self.new_hand, self.waiting)
 
-    def _report(self, outcome: Run, snapshot: Snapshot) -> tuple[str, str]:
+    def _report(self, name: str, outcome: Run, snapshot: Snapshot) -> tuple[str, str]:
         """The line on the table, and a panel below it if the code failed."""
         if self.waiting:
             return "Hit or stand?", ""
         if isinstance(outcome.error, NotImplementedError) and outcome.place:
             return f"The table is ready. Finish {outcome.place.function}, run its cell, then run this one again.", ""
-        if outcome.stopped is None and outcome.error is None:
+        if outcome.returned:
             return ["The hand is over.", *filter(str.strip, outcome.turns[-1].printed.splitlines())][-1][:120], ""
         advice = overwritten_builtin(outcome, snapshot.names) or (explain(outcome, snapshot.names) or ("", ""))[1]
         where = preformatted(str(outcome.place)) if outcome.place else ""
-        details = f"<p><strong>{prose(f'{self.name} {ending(outcome)}')}</strong></p>{where}<p>{prose(advice)}</p>"
+        details = f"<p><strong>{prose(f'{name} {ending(outcome)}')}</strong></p>{where}<p>{prose(advice)}</p>"
         return "Your code stopped. The note below says where.", panel(details, "bj-failing")
 
     def _cards_left(self, deck: list[Card], outcome: Run) -> int | None:
@@ -102,7 +121,7 @@ class Table(ipywidgets.VBox):
         return min(sizes, default=len(deck) if self.takes_deck else None)
 
 
-def _asks(function: Callable[..., Any]) -> bool:
+def _asks(function: Function) -> bool:
     with Snapshot(namespace_of(function)):
         return run(function).stopped is Stop.INPUT
 

@@ -92,7 +92,7 @@ def _last_words(name: str, outcome: Run, namespace: Namespace) -> str:
         return f'{name} is waiting for input(). To answer it, add `answers="yn"` to your call of `step`.'
     if isinstance(outcome.error, NotImplementedError):
         return f"{name} is not finished yet. Write it, run its cell, then run this one again."
-    if outcome.stopped or outcome.error is not None:
+    if not outcome.returned:
         return " ".join([name, ending(outcome), *(explain(outcome, namespace) or ())[1:]])
     return f"{name} has ended, and returned `{brief(outcome.result)}`."
 

@@ -7,7 +7,7 @@ from blackjack_helpers.checks.call import Call, Student
 from blackjack_helpers.checks.lesson import Mistake
 from blackjack_helpers.game.cards import Card, high_total, new_deck
 from blackjack_helpers.pictures.values import brief, counted
-from blackjack_helpers.runner.reading import DEALER, YOU, cards_in, hands_shown, remarks, totals_said
+from blackjack_helpers.runner.reading import DEALER, YOU, hands_shown, remarks, totals_said
 
 
 def stacked(cards: Sequence[Card]) -> list[Card]:
@@ -58,7 +58,7 @@ def should_deal(call: Call, *counts: int) -> None:
     deck, after = call.before[0], call.after[0]
     if not any(after == deck[: len(deck) - count] for count in (0, *counts)):
         facts = f"took {counted(len(deck) - len(after), 'card')} from the deck, but should take the top {counts[0]}."
-        call.fail("deck", facts, turn=len(call.run.turns) - 1)
+        call.fail("deck", facts, len(deck) - len(after), counts[0], turn=len(call.run.turns) - 1)
 
 
 def cards_taken(call: Call, answers: str) -> int:
@@ -205,7 +205,9 @@ def total_not_printed(call: Call) -> str | None:
 
 
 def deck_tampered_with(call: Call) -> str | None:
-    if call.problem == "deck" and cards_in(call.run.dialogue):
+    if call.problem == "deck" and call.came < call.expected:
+        return "A card was dealt but stayed in the deck. Look at each line that deals: does it take the card out?"
+    if call.problem == "deck" and call.came > call.expected:
         return "A card left the deck that nobody was shown. Look at each line that deals or pops, and when it runs."
     return None
 

@@ -20,7 +20,7 @@ def named(cards: Sequence[Card]) -> dict[str, int]:
     return {name_of(card): value_of(card) for card in cards}
 
 
-def settled(total: int, value: int, card: str = "") -> int:
+def settled(total: int, value: int) -> int:
     return total + value + 10 * (value == 1 and total <= 10)
 
 
@@ -234,6 +234,13 @@ def winner(student: Student, hand1: int, hand2: int) -> None:
 
 
 @winner.mistake
+def not_one_of_the_endings(call: Call) -> str | None:
+    if call.problem == "result" and call.result is not None and call.result not in RESULTS.values():
+        return "It must return one of three exact strings. Compare yours with those in the exercise."
+    return None
+
+
+@winner.mistake
 def bust_player_wins(call: Call) -> str | None:
     if (call.student.result(25, 18), call.student.result(18, 25)) == ("Player 1 wins", "Player 2 wins"):
         return "The player who went past 21 is named as the winner. Who should win then?"
@@ -266,13 +273,6 @@ def one_bust_is_enough(call: Call) -> str | None:
     return None
 
 
-@winner.mistake
-def not_one_of_the_endings(call: Call) -> str | None:
-    if call.problem == "result" and call.result is not None and call.result not in RESULTS.values():
-        return "It must return one of three exact strings. Compare yours with those in the exercise."
-    return None
-
-
 @lesson.exercise(
     cases=[
         "K♠ 2♠ Q♠ 3♠ 5♠ 4♠",
@@ -289,8 +289,8 @@ def not_one_of_the_endings(call: Call) -> str | None:
     ],
     uses={
         "create_deck": lambda: named(new_deck()),
-        "update_hand_value": lambda hand, value, card: settled(hand, value),
-        "winner": lambda hand1, hand2: result_of(hand1, hand2),
+        "update_hand_value": lambda hand, value, card: settled(hand, 1) if card[:3] == "Ace" else hand + value,
+        "winner": lambda hand1, hand2: result_of(hand1, hand2) or NotImplemented,
         "deal_random": draw,
     },
     hints=[
@@ -310,7 +310,7 @@ def main(student: Student, cards: str) -> None:
         for size in (16, 20, 24):
             two_player_game(student, rest[:size])
     elif all(game[:4] != top[:4] for game in games):
-        for _ in range(8):
+        for _ in range(6):
             two_player_game(student, top + rest)
 
 

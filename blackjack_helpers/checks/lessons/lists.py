@@ -228,7 +228,7 @@ def too_many_cards(call: Call) -> str | None:
     cases=[
         *([card] for card in new_deck()[1:] + ["A♠"]),
         *(hand.split() for hand in ["2♣ 5♥", "10♦ K♠", "A♠ A♥", "7♦ 7♣", "Q♥ 3♠", "9♠ A♦", "A♣ K♦", "J♣ J♥"]),
-        *(hand.split() for hand in ["A♠ 5♦ 10♣", "5♣ 9♥ A♦", "K♥ Q♠ 4♦", "4♣ 2♦ 8♠ 6♥ 3♣ 10♠ J♦"]),
+        *(hand.split() for hand in ["2♦ 3♥ 4♠", "A♠ 5♦ 10♣", "5♣ 9♥ A♦", "K♥ Q♠ 4♦", "4♣ 2♦ 8♠ 6♥ 3♣ 10♠ J♦"]),
         new_deck(),
     ],
     hints=[
@@ -244,8 +244,8 @@ def hand_points(student: Student, hand: list[Card]) -> None:
 
 def misscored(call: Call) -> dict[str, object]:
     """What each rank scores in a hand by itself, where that is wrong."""
-    scores = {rank: call.student.result([rank + "♦"]) for rank in RANKS} if call.problem == "result" else {}
-    return {rank: score for rank, score in scores.items() if not same(score, high_total([rank + "♦"]))}
+    scores = {rank: call.student.result([rank + "♠"]) for rank in RANKS} if call.problem == "result" else {}
+    return {rank: score for rank, score in scores.items() if not same(score, high_total([rank + "♠"]))}
 
 
 @hand_points.mistake
@@ -272,14 +272,14 @@ def scores_by_rank(call: Call) -> str | None:
     if not wrong or len(scores) < len(wrong):
         return None
     if wrong == {"10": 1}:
-        return "It looks as if '10♦' counted as 1. How many characters long is the rank of a ten?"
+        return "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?"
     if len(wrong) >= 8 and len(set(scores)) == 1 and scores[0] in (10, 11):
         return f"Every number card scores {scores[0]}. Look at your tests: `rank == 'K' or 'Q'` is always true."
     if len(wrong) >= 12 and len(set(scores)) == 1:
         return (
             f"Any one card scores {scores[0]}. Print the rank and the total in your loop: is each card's value added?"
         )
-    offsets = {score - high_total([rank + "♦"]) for rank, score in zip(wrong, scores, strict=True)}
+    offsets = {score - high_total([rank + "♠"]) for rank, score in zip(wrong, scores, strict=True)}
     if len(wrong) == 13 and len(offsets) == 1:
         return (
             f"Every one-card hand is out by {abs(offsets.pop())}. Look at what the total starts from, and what is "
@@ -289,7 +289,7 @@ def scores_by_rank(call: Call) -> str | None:
         return f"An ace counted as {wrong['A']}. Look again at what an ace scores in this lesson."
     rank = next(rank for rank in wrong if rank != "A")
     return (
-        f"By itself, '{rank}♦' counts as {wrong[rank]}. Follow that card through your tests: which lines add "
+        f"By itself, '{rank}♠' counts as {wrong[rank]}. Follow that card through your tests: which lines add "
         "to the total?"
     )
 
@@ -306,7 +306,7 @@ def only_one_card_counts(call: Call) -> str | None:
 @hand_points.mistake
 def ace_is_flexible(call: Call) -> str | None:
     if call.problem == "result" and call.student.fails_only_when(lambda hand: high_total(hand) > 21):
-        if isinstance(call.result, int) and (call.expected - call.result) % 10 == 0 and call.result > 0:
+        if call.student.fails_only_when(lambda hand: "A" in "".join(hand)):
             return "An ace seems to drop to 1, as in a casino. Look again at what it scores in this lesson."
         return "It goes wrong only past 21. Look at what you do there: this function only counts."
     return None

@@ -1,0 +1,45 @@
+import pytest
+
+from blackjack_helpers.checks import traps
+from blackjack_helpers.checks.lesson import EXERCISES
+from blackjack_helpers.runner import Stop
+from blackjack_helpers.runner.explain import ERRORS
+from tests.course import LESSON_OF, SAMPLES, failure_of, reference, solved
+
+RIGHT = [sample for sample in SAMPLES if sample.label == "right"]
+WRONG = [sample for sample in SAMPLES if sample.label != "right"]
+
+
+@pytest.mark.parametrize("exercise", LESSON_OF)
+def test_the_master_passes(exercise):
+    notebook = solved(LESSON_OF[exercise])
+    assert failure_of(exercise, notebook) is None
+    assert failure_of(exercise, notebook, hidden=True) is None
+
+
+@pytest.mark.parametrize("sample", RIGHT, ids=lambda sample: sample.where)
+def test_a_right_answer_passes_visible_and_hidden_cases(sample, capsys):
+    notebook = sample.notebook()
+    for hidden in (False, True):
+        failure = failure_of(sample.exercise, notebook, hidden)
+        assert failure is None, failure.text()
+    assert "stand-in" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("sample", WRONG, ids=lambda sample: sample.where)
+def test_a_wrong_answer_fails_and_its_mistake_is_named(sample):
+    notebook = sample.notebook()
+    failure = failure_of(sample.exercise, notebook)
+    assert failure is not None
+    assert (failure.mistake or "unnamed") == sample.label, failure.text()
+    assert failure.advice
+    assert failure_of(sample.exercise, notebook) == failure, "the verdict changed on a second check"
+    answer_lines = [line.strip() for line in reference(sample.exercise).splitlines()[1:] if len(line.strip()) > 18]
+    assert not any(line in failure.advice for line in answer_lines)
+
+
+def test_every_known_mistake_has_an_answer_that_provokes_it():
+    recognisers = [mistake for name in LESSON_OF for mistake in EXERCISES[name].mistakes]
+    names = {mistake.__name__ for mistake in [*recognisers, *traps.BEFORE_THE_LESSONS, *traps.AFTER_THE_LESSONS]}
+    names |= {name for name, _, _ in ERRORS} | {f"stopped_{stop.name.lower()}" for stop in Stop}
+    assert names - {sample.label for sample in WRONG} == set()
