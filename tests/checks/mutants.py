@@ -3,6 +3,9 @@
 import ast
 from copy import deepcopy
 
+from blackjack_helpers.runner import run
+from tests.course import LESSON_OF, failure_of, reference, solved
+
 SWAPS = {
     ast.Lt: [ast.LtE, ast.Gt],
     ast.LtE: [ast.Lt, ast.GtE],
@@ -18,6 +21,33 @@ SWAPS = {
     ast.And: [ast.Or],
     ast.Or: [ast.And],
 }
+
+
+def assert_faults_are_caught(exercise, behaviour):
+    """A mutant may pass only if `behaviour(function, notebook)` cannot tell it from the master's answer."""
+
+    def observed(source):
+        notebook = solved(LESSON_OF[exercise], source)
+        return list(behaviour(notebook[exercise], notebook))
+
+    right, mutants = observed(reference(exercise)), mutants_of(reference(exercise))
+    passing = [source for source in mutants if failure_of(exercise, solved(LESSON_OF[exercise], source)) is None]
+    print(f"{exercise}: {len(mutants)} mutants, {len(passing)} pass")
+    assert len(passing) < len(mutants)
+    for source in passing:
+        assert observed(source) == right, source
+        assert failure_of(exercise, solved(LESSON_OF[exercise], source), hidden=True) is None, source
+
+
+def calls(*arguments, results=True):
+    """The behaviour of a function on these arguments."""
+
+    def behaviour(function, notebook):
+        for case in deepcopy(arguments):
+            outcome = run(function, case)
+            yield outcome.result if results else None, case, bool(outcome.error or outcome.stopped)
+
+    return behaviour
 
 
 def mutants_of(source):

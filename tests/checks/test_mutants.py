@@ -12,21 +12,11 @@ import pytest
 
 from blackjack_helpers.game.cards import name_of, new_deck, value_of
 from blackjack_helpers.runner import run
-from tests.checks.mutants import mutants_of
-from tests.course import LESSON_OF, failure_of, reference, solved
+from tests.checks.mutants import assert_faults_are_caught, calls
 
 DECKS = [random.Random(seed).sample(new_deck(), 52) for seed in range(150)]
 TOTALS = range(4, 31)
 WORDS_THAT_MATTER = r"\w+[♠♥♦♣]|\w+ of \w+|\d+|You win|Dealer wins|Push|no winner"
-
-
-def calls(*arguments, results=True):
-    def behaviour(function, notebook):
-        for case in deepcopy(arguments):
-            outcome = run(function, case)
-            yield outcome.result if results else None, case, bool(outcome.error or outcome.stopped)
-
-    return behaviour
 
 
 def a_deck(function, notebook):
@@ -69,17 +59,6 @@ BEHAVIOUR = {
 }
 
 
-def observed(exercise, source):
-    notebook = solved(LESSON_OF[exercise], source)
-    return BEHAVIOUR[exercise](notebook[exercise], notebook)
-
-
 @pytest.mark.parametrize("exercise", BEHAVIOUR)
 def test_every_fault_that_changes_behaviour_is_caught(exercise):
-    right, mutants = list(observed(exercise, reference(exercise))), mutants_of(reference(exercise))
-    passing = [source for source in mutants if failure_of(exercise, solved(LESSON_OF[exercise], source)) is None]
-    print(f"{exercise}: {len(mutants)} mutants, {len(passing)} pass")
-    assert len(passing) < len(mutants)
-    for source in passing:
-        assert list(observed(exercise, source)) == right, source
-        assert failure_of(exercise, solved(LESSON_OF[exercise], source), hidden=True) is None, source
+    assert_faults_are_caught(exercise, BEHAVIOUR[exercise])
