@@ -9,6 +9,7 @@ _HOMES = {
     "predict": "checks.verbs",
     "progress": "checks.verbs",
     "play": "widgets.play",
+    "casino": "widgets.casino",
     "show": "widgets.show",
     "step": "widgets.step",
     "hand_in": "widgets.hand_in",

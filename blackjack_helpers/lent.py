@@ -1,8 +1,9 @@
-"""Working versions of lesson 1's functions, for the lessons that build on them."""
+"""Working versions of earlier exercises, for the lessons that build on them."""
 
 import random
 
 from blackjack_helpers.game.cards import Card, high_total, new_deck
+from blackjack_helpers.game.scoring import best_total
 
 __all__ = ["deal_card", "hand_points", "shuffled_deck"]
 
@@ -20,3 +21,8 @@ def deal_card(deck: list[Card], hand: list[Card]) -> None:
 def hand_points(hand: list[Card]) -> int:
     """Return the hand's points. An ace always scores 11."""
     return high_total(hand)
+
+
+def casino_points(cards: list[Card]) -> int:
+    """Return the cards' points. An ace scores 11 or 1, whichever is best now."""
+    return best_total(cards)

@@ -116,10 +116,7 @@ class Round:
         elif move == "stand":
             hand.done = True
         elif move == "double":
-            seat.staked += hand.bet
-            hand.bet *= 2
-            hand.take(self._draw())
-            hand.done = True
+            self._double(seat, hand)
         elif move == "split":
             self._split(seat, hand)
         elif move == "insure":
@@ -139,6 +136,12 @@ class Round:
             self.phase, self.turn, self.hand = "cancelled", None, None
             for seat in self.seats.values():
                 seat.staked = 0
+
+    def _double(self, seat: Seat, hand: Hand) -> None:
+        seat.staked += hand.bet
+        hand.bet *= 2
+        hand.take(self._draw())
+        hand.done = True
 
     def _split(self, seat: Seat, hand: Hand) -> None:
         halves = [Hand(card, self._draw(), hand.bet, was_split=True) for card in hand.cards]

@@ -39,6 +39,12 @@ class Shoe:
         self.on_table.append(card)
         return card
 
+    def top(self, count: int) -> list[Card]:
+        """The next cards, which stay in the shoe. As in any deck, the last is dealt first."""
+        cards = [self.draw() for _ in range(count)]
+        self.cards += [self.on_table.pop() for _ in cards]
+        return cards[::-1]
+
     def _shuffled(self, cards: list[Card]) -> list[Card]:
         self._random.shuffle(cards)
         return cards

@@ -13,21 +13,38 @@ MAX_LOG_CHARACTERS = 4_000
 
 def felt_html(hands: Mapping[str, Sequence[Card | None]], cards_left: int | None, status: str, log: str) -> str:
     """The hands from the top of the table down, the deck, one line of status, and what the game printed."""
-    seats = "".join(
-        f'<div class="bj-seat" role="group" aria-label="{escape(owner)}"><div class="bj-label">{escape(owner)}</div>'
-        f'<div class="bj-hand">{cards_svg(cards[:52])}</div></div>'
-        for owner, cards in hands.items()
+    seats = "".join(seat_html(owner, cards) for owner, cards in hands.items())
+    deck = "" if cards_left is None else deck_html(cards_left)
+    return table_html(f'<div class="bj-play"><div class="bj-seats">{seats}</div>{deck}</div>', status, log)
+
+
+def seat_html(owner: str, cards: Sequence[Card | None], beside: str = "", below: str = "", kind: str = "") -> str:
+    """One hand under its owner's name. `beside` and `below` are HTML."""
+    return (
+        f'<div class="bj-seat {kind}" role="group" aria-label="{escape(owner)}">'
+        f'<div class="bj-label">{escape(owner)}{beside}</div>'
+        f'<div class="bj-hand">{cards_svg(cards[:52])}</div>{below}</div>'
     )
-    deck = ""
-    if cards_left is not None:
-        pile = f'<div aria-hidden="true">{card_svg(None)}</div>' if cards_left else ""
-        deck = f'<div class="bj-deck">{pile}<div class="bj-label">{counted(cards_left, "card")} left</div></div>'
+
+
+def deck_html(cards_left: int) -> str:
+    pile = f'<div aria-hidden="true">{card_svg(None)}</div>' if cards_left else ""
+    return f'<div class="bj-deck">{pile}<div class="bj-label">{counted(cards_left, "card")} left</div></div>'
+
+
+def table_html(play: str, status: str, log: str | None, kind: str = "") -> str:
+    """The felt around the HTML of the play, and the log unless it is None."""
+    return (
+        f'{style("felt")}<div class="bj-table tex2jax_ignore mathjax_ignore {kind}">'
+        f'<div class="bj-felt">{play}<div class="bj-status" role="status">{prose(status)}</div></div>'
+        f"{'' if log is None else _log_html(log)}</div>"
+    )
+
+
+def _log_html(log: str) -> str:
     if len(log) > MAX_LOG_CHARACTERS:
         log = "...\n" + log[-MAX_LOG_CHARACTERS:]
     return (
-        f'{style("felt")}<div class="bj-table tex2jax_ignore mathjax_ignore">'
-        f'<div class="bj-felt"><div class="bj-play"><div class="bj-seats">{seats}</div>{deck}</div>'
-        f'<div class="bj-status" role="status">{prose(status)}</div></div>'
-        f'<div class="bj-log" role="group" aria-label="What your code printed" tabindex="0">'
-        f"<pre>{escape(log)}</pre></div></div>"
+        '<div class="bj-log" role="group" aria-label="What your code printed" tabindex="0">'
+        f"<pre>{escape(log)}</pre></div>"
     )

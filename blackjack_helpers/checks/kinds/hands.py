@@ -1,0 +1,96 @@
+"""A casino hand as a student holds it, in a dictionary, and the mistakes of functions that are given one."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from blackjack_helpers.checks.call import Call
+from blackjack_helpers.checks.lesson import Mistake
+from blackjack_helpers.game.cards import Card
+from blackjack_helpers.game.scoring import POINTS
+
+HandDict = dict[str, Any]
+
+KEYS = ("cards", "bet", "was_split")
+MOST_CARDS = 30
+MOST_MONEY = 1e15
+
+
+def hand_dict(cards: Iterable[Card], bet: float = 10, was_split: bool = False) -> HandDict:
+    return dict(zip(KEYS, (list(cards), bet, was_split), strict=True))
+
+
+def is_money(value: Any) -> bool:
+    number: Any = float(value) if isinstance(value, Decimal) else value
+    return bool(isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(number) < MOST_MONEY)
+
+
+def is_hand(value: Any) -> bool:
+    """Whether a table could show it."""
+    if not (isinstance(value, dict) and value.keys() >= set(KEYS) and isinstance(cards := value["cards"], list)):
+        return False
+    real_cards = len(cards) <= MOST_CARDS and all(isinstance(card, str) and card in POINTS for card in cards)
+    return real_cards and is_money(value["bet"]) and value["bet"] >= 0
+
+
+def hands_left(call: Call) -> list[Any]:
+    """The hand, or the hands, after a call that ran to its end and left its arguments wrong."""
+    if call.problem != "arguments":
+        return []
+    return call.after[1] if isinstance(call.after[1], list) else [call.after[1]]
+
+
+def hand_used_as_cards(call: Call) -> str | None:
+    line = call.run.place.text() if call.run.place else ""
+    by_position = call.raised(KeyError) and str(call.run.error).lstrip("-").startswith(("0", "1", "slice"))
+    as_a_list = call.raised(AttributeError, "'dict' object has no attribute 'append'") or any(
+        call.raised(TypeError, words) for words in ("'dict' and 'list'", "pop expected at least", "type: 'slice'")
+    )
+    counted_keys = call.raised(KeyError, "'cards'") and "casino_points" in line
+    if by_position or as_a_list or counted_keys:
+        return "A hand is a dictionary, and this line uses it as a list of cards. Under which key are its cards?"
+    return None
+
+
+def list_used_as_hand(call: Call) -> str | None:
+    if call.raised(TypeError, "list indices must be integers or slices, not str"):
+        return "This line looks up a key in a list, and only a dictionary has keys. Print the value before the bracket."
+    return None
+
+
+def keys_differ(call: Call) -> str | None:
+    for hand in hands_left(call):
+        if isinstance(hand, dict) and (odd := sorted(map(repr, hand.keys() ^ set(KEYS)))):
+            return f"A hand has just three keys: 'cards', 'bet' and 'was_split'. Look at {' and '.join(odd)} in yours."
+    return None
+
+
+def cards_not_a_list(call: Call) -> str | None:
+    if any(isinstance(hand, dict) and not isinstance(hand.get("cards"), list) for hand in hands_left(call)):
+        return (
+            "A hand's 'cards' should be a list, even of one card. `append` and `deal_card` return None. "
+            "Look at what you store under that key."
+        )
+    return None
+
+
+def not_a_card(call: Call) -> str | None:
+    held = [card for hand in hands_left(call) if isinstance(hand, dict) for card in hand["cards"]]
+    if odd := [card for card in held if not (isinstance(card, str) and card in POINTS)]:
+        if odd[0] is None:
+            return "None went in as a card. `deal_card` adds the card itself and returns None. Give it its own line."
+        if isinstance(odd[0], str):
+            return "A card was broken into characters. `+=` and `list()` do that to a string. What adds one whole item?"
+        return "Something other than a card went into 'cards'. Print what you add: is it one string?"
+    return None
+
+
+def card_still_in_deck(call: Call) -> str | None:
+    if call.problem == "arguments" and call.after[0] == call.before[0] and call.after[1] == call.expected[1]:
+        return "The cards are right, but the deck did not get shorter. An index only reads. What takes a card out?"
+    return None
+
+
+READING: list[Mistake] = [hand_used_as_cards, list_used_as_hand]
+CHANGING: list[Mistake] = [*READING, keys_differ, cards_not_a_list, not_a_card, card_still_in_deck]

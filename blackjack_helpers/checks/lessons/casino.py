@@ -1,0 +1,425 @@
+"""Lesson 5: a list of hands, each a dictionary. An ace scores 11 or 1, whichever is best now.
+
+Each rule returns its call, because the casino table plays on what that call did.
+"""
+
+from itertools import combinations
+from math import isclose
+from typing import Any
+
+from blackjack_helpers import lent
+from blackjack_helpers.checks.call import Call, Student
+from blackjack_helpers.checks.kinds.hands import CHANGING, READING, HandDict, hand_dict, hands_left, is_hand, is_money
+from blackjack_helpers.checks.lesson import Function, Lesson
+from blackjack_helpers.game.cards import Card
+from blackjack_helpers.game.money import Money, exact, half, plain, winnings
+from blackjack_helpers.game.rules import Rules
+from blackjack_helpers.game.scoring import Outcome, best_total, is_blackjack, outcome_of
+
+lesson = Lesson("05_casino")
+
+LENT: dict[str, Function] = {"deal_card": lent.deal_card, "casino_points": lent.casino_points}
+DECK = ["9♦", "K♣", "3♥"]
+
+lesson.prediction(
+    "repeated_list",
+    """
+    piles = [[]] * 2
+    piles[0].append('8♠')
+    print(piles)
+    """,
+    {
+        "[['8♠'], []]": "This would need `* 2` to make a second inner list. It only repeats the arrow to the first.",
+        "[['8♠'], ['8♠']]": "There is one inner list, and both positions point to it.",
+        "['8♠', []]": "`piles[0]` is the inner list, and `append` adds to that list. It does not replace it.",
+    },
+)
+lesson.prediction(
+    "shallow_copy",
+    """
+    first = {'cards': ['8♠', '8♥'], 'bet': 10}
+    second = first.copy()
+    second['bet'] = 50
+    second['cards'].pop()
+    print(first['cards'], first['bet'])
+    """,
+    {
+        "['8♠', '8♥'] 10": "This would need `copy` to copy the list inside too. It copies only the arrow to that list.",
+        "['8♠'] 50": "This would need one dictionary with two names. There are two, and each has its own 'bet'.",
+        "['8♠'] 10": "There are two dictionaries, so the bets are separate. But both point to one list of cards.",
+    },
+)
+lesson.prediction(
+    "number_taken_out",
+    """
+    hand = {'cards': ['6♣', '5♦'], 'bet': 10}
+    bet = hand['bet']
+    cards = hand['cards']
+    bet += 5
+    cards += ['K♥']
+    print(hand['bet'], len(hand['cards']))
+    """,
+    {
+        "15 3": "This would need a number to change in place. `+=` makes a new number, and only `bet` points to it.",
+        "10 2": "The bet does stay. But on a list, `+=` works in place, and `cards` names the hand's own list.",
+        "10 3": "A list can change, so the hand sees the king. A number cannot, so only the name `bet` moves.",
+    },
+)
+
+
+def held(cards: str, bet: float = 10, was_split: bool = False) -> HandDict:
+    return hand_dict(cards.split(), bet, was_split)
+
+
+def should_end_as(call: Call, *expected: Any) -> Call:
+    """A bet of 20.0 will do for 20."""
+    if call.after != expected:
+        call.should_leave(*expected)
+    return call
+
+
+def should_pay(call: Call, money: Money) -> Call:
+    if not (is_money(call.result) and isclose(call.result, money, abs_tol=1e-9)):
+        call.should_return(plain(exact(money)))
+    return should_end_as(call, *call.before)
+
+
+@lesson.exercise(
+    "deck",
+    "hands",
+    "position",
+    cases=[
+        (DECK, [held("8♠ 8♥")], 0),
+        (["2♠", "5♦"], [held("10♦ K♠", 25)], 0),
+        (["4♣", "K♦", "A♣"], [held("A♠ A♦", 5)], 0),
+        (["6♥", "2♣", "2♣"], [held("7♣ 7♣", 7.5)], 0),
+        (DECK, [held("8♠ 8♦", 10, True), held("8♥ 2♣", 10, True)], 0),
+        (DECK, [held("8♠ 3♦ J♦", 20, True), held("8♥ 8♣", 10, True)], 1),
+        (DECK, [held("4♠ 4♦", 15, True), held("4♠ 4♦", 15, True), held("4♥ Q♣", 15, True)], 1),
+        (DECK, [held("9♠ 9♥", 50, True), held("9♣ 2♦ 7♦", 100, True), held("9♥ 9♦", 50, True)], 2),
+    ],
+    uses=LENT,
+    hints=[
+        "You need two dictionaries, and each needs a list of its own. Start each list with one card of the pair.",
+        "`hands[position] = ...` replaces one hand, and `insert` adds one. Both change the caller's list.",
+        "An outline:\nname the hand at that position\nmake a new hand from its first card and its bet\n"
+        "make another from its second card\ndeal to the first, then to the second\n"
+        "put the first in the pair's place\nput the second straight after it",
+    ],
+)
+def split_hand(student: Student, deck: list[Card], hands: list[HandDict], position: int) -> Call:
+    call, pair = student(deck, hands, position), hands[position]
+    if any(one["cards"] is other["cards"] for one, other in pairs_of_hands(call)):
+        call.fail("shared", "left two hands that share one list of cards, but each needs its own.")
+    halves = [hand_dict(cards, pair["bet"], True) for cards in zip(pair["cards"], reversed(deck), strict=False)]
+    return should_end_as(call, deck[:-2], hands[:position] + halves + hands[position + 1 :], position)
+
+
+def pairs_of_hands(call: Call) -> list[tuple[HandDict, HandDict]]:
+    return list(combinations(filter(is_hand, call.after[1]), 2))
+
+
+def halves_of(call: Call, key: str) -> tuple[list[Any], list[Any]]:
+    """What the two new hands hold under this key, and what they should. Nothing, unless the other hands are right."""
+    came, position = hands_left(call), call.before[2]
+    if not came or not all(map(is_hand, came)) or len(came) != len(expected := call.expected[1]):
+        return [], []
+    if came[:position] != expected[:position] or came[position + 2 :] != expected[position + 2 :]:
+        return [], []
+    return [hand[key] for hand in came[position:][:2]], [hand[key] for hand in expected[position:][:2]]
+
+
+@split_hand.mistake
+def one_hand_twice(call: Call) -> str | None:
+    if call.problem == "shared" and any(one is other for one, other in pairs_of_hands(call)):
+        return "One dictionary is in `hands` twice. `=` and `* 2` only repeat an arrow. Where is the second one made?"
+    return None
+
+
+@split_hand.mistake
+def cards_shared(call: Call) -> str | None:
+    if call.problem == "shared":
+        return (
+            "A card dealt to one hand shows in both. `[[]] * 2` repeats one list, and a dictionary's `copy` keeps the "
+            "same list inside. Run the `step` cell of this exercise, and look for two arrows to one list."
+        )
+    return None
+
+
+split_hand.mistakes += CHANGING
+
+
+@split_hand.mistake
+def hands_unchanged(call: Call) -> str | None:
+    if call.problem == "arguments" and call.after[1] == call.before[1]:
+        return (
+            "The caller's list of hands did not change. `hands = ...` only moves a name, and a returned list is not "
+            "used. Which of your lines changes the list that was passed in?"
+        )
+    return None
+
+
+@split_hand.mistake
+def not_a_hand(call: Call) -> str | None:
+    if not all(isinstance(hand, dict) for hand in hands_left(call)):
+        return "Every item of `hands` should be one dictionary. Print what you put in: is it a list, or a card?"
+    return None
+
+
+@split_hand.mistake
+def wrong_number_of_hands(call: Call) -> str | None:
+    if call.problem == "arguments" and (extra := len(call.after[1]) - len(call.expected[1])):
+        if extra > 0:
+            return "There are too many hands. One hand becomes two, so what should happen to the old pair?"
+        return "There are too few hands. Do both new hands reach the caller's list, and do all the others stay in it?"
+    return None
+
+
+@split_hand.mistake
+def hands_out_of_order(call: Call) -> str | None:
+    came = hands_left(call)
+    if came and came != call.expected[1] and all(hand in came for hand in call.expected[1]):
+        return "The hands are right, but their order is not. At which two positions do the new ones belong?"
+    return None
+
+
+@split_hand.mistake
+def other_hand_changed(call: Call) -> str | None:
+    if len(call.before[1]) > 1 and hands_left(call) and not halves_of(call, "cards")[0]:
+        return "A hand that was not being split has changed or moved. Look at each index: does it use `position`?"
+    return None
+
+
+@split_hand.mistake
+def cards_misdealt(call: Call) -> str | None:
+    came, expected = halves_of(call, "cards")
+    if came == expected:
+        return None
+    if sorted(came[0] + came[1]) == sorted(expected[0] + expected[1]) and len(came[0]) == 2:
+        return "The right cards are in the wrong places. Which hand keeps the pair's first card, and which draws first?"
+    if any(len(cards) != 2 for cards in came):
+        return "Each new hand should end with two cards: one of the pair, and one from the deck. Count yours."
+    return "Each hand keeps its own card of the pair, and gets one from the end of the deck. Follow each card."
+
+
+@split_hand.mistake
+def bet_not_carried(call: Call) -> str | None:
+    came, expected = halves_of(call, "bet")
+    return "Each new hand carries the pair's whole bet. Where do yours get theirs?" if came != expected else None
+
+
+@split_hand.mistake
+def split_not_marked(call: Call) -> str | None:
+    came, expected = halves_of(call, "was_split")
+    return "Both new hands come from a split. Look at 'was_split' in each." if came != expected else None
+
+
+@lesson.exercise(
+    "deck",
+    "hand",
+    cases=[
+        (DECK, held("6♣ 5♦")),
+        (["4♠", "K♥"], held("4♦ 6♠", 25)),
+        (["2♦"], held("A♠ 7♥", 5)),
+        (["5♣", "Q♦"], held("10♠ 9♦", 7.5)),
+        (["J♠", "7♦", "8♠"], held("8♠ 2♥", 100, True)),
+    ],
+    uses=LENT,
+    mistakes=CHANGING,
+    hints=[
+        "Two things in the hand change: the number under 'bet', and the list under 'cards'.",
+        "A number cannot change in place, so store the new one under its key. `deal_card` needs a list of cards.",
+        "An outline:\nstore twice the bet in the hand\ndeal one card to the hand's list",
+    ],
+)
+def double_down(student: Student, deck: list[Card], hand: HandDict) -> Call:
+    doubled = hand_dict(hand["cards"] + deck[-1:], 2 * hand["bet"], hand["was_split"])
+    return should_end_as(student(deck, hand), deck[:-1], doubled)
+
+
+@double_down.mistake
+def bet_not_doubled(call: Call) -> str | None:
+    if call.problem != "arguments" or call.after[1]["bet"] == call.expected[1]["bet"]:
+        return None
+    if call.after[1]["bet"] == call.before[1]["bet"]:
+        return (
+            "The bet in the caller's hand did not change. `bet = ...` and `hand = ...` only move a name, and a copy is "
+            "another dictionary. Which line stores the new number in the hand that was passed in?"
+        )
+    return "The bet changed, but not to twice what it was. Does your arithmetic work for any bet?"
+
+
+@double_down.mistake
+def not_one_card(call: Call) -> str | None:
+    if call.problem != "arguments" or call.after[1]["cards"] == call.expected[1]["cards"]:
+        return None
+    gained = len(call.after[1]["cards"]) - len(call.before[1]["cards"])
+    if gained == 1:
+        return "The new card should come from the end of the deck, and go to the end of the hand. Follow it."
+    if gained > 1:
+        return "A double takes exactly one card, whatever the total. Look for a loop or a repeated line."
+    return "The caller's hand gained no card. Is one always dealt, and into the hand's own list?"
+
+
+def pays_in_fact(call: Call, rule: Function) -> bool:
+    """Whether it returned a wrong number, and this other rule explains every case."""
+    return call.problem == "result" and call.student.fits(lambda *case: float(rule(*case)))
+
+
+def wrong_number(call: Call) -> bool:
+    return call.problem == "result" and is_money(call.result)
+
+
+def arguments_changed(call: Call) -> str | None:
+    if call.after != call.before:
+        return "This function should only read what it is given. Look for `pop`, `append` or `[...] =`."
+    return None
+
+
+def not_a_number_of_chips(call: Call) -> str | None:
+    if call.problem == "result" and isinstance(call.result, str | bool):
+        return "The table needs a number of chips, with a minus for a loss. Look at what follows each `return`."
+    return None
+
+
+def half_chip_lost(call: Call) -> str | None:
+    if wrong_number(call) and call.result % 1 == 0 and abs(float(call.result) - call.expected) < 1:
+        return "Part of a chip went missing. Money is exact here, so look for `//`, `int` or `round`."
+    return None
+
+
+PAYING = [*READING, arguments_changed, not_a_number_of_chips, half_chip_lost]
+HANDS = ["10♠ 8♦", "K♥ Q♣", "9♣ 8♥", "2♣ 3♦", "7♠ 7♥ 7♦", "K♦ 5♣ 7♣", "Q♦ J♠ 3♠", "A♥ 7♣", "A♣ 9♠ 8♣", "A♠ K♠"]
+DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6♦ 6♥", "8♠ 5♠ Q♠", "A♦ 6♣", "A♦ J♥"]
+
+
+@lesson.exercise(
+    "hand",
+    "dealer",
+    "blackjack_pays",
+    cases=[
+        *((held(cards), dealer.split(), 1.5) for cards in HANDS for dealer in DEALERS),
+        *((held("A♥ Q♥", 10, True), dealer.split(), 1.5) for dealer in DEALERS[:5]),
+        *((held(cards, 25, True), ["10♥", "8♣"], 1.5) for cards in HANDS[:7]),
+        *((held(cards, 7.5), dealer.split(), 1.5) for cards in HANDS[:2] for dealer in DEALERS[:5]),
+        *((held(cards, 5), ["K♣", "A♣"], 1.5) for cards in ["5♦ 6♣ 10♣", "10♦ A♦"]),
+        *((held("J♣ A♣", bet), ["9♠", "K♥"], pays) for bet, pays in [(5, 1.5), (10, 1.2), (3, 1.2), (25, 2)]),
+        (held("J♣ 10♣"), ["9♠", "K♥"], 1.2),
+    ],
+    uses=LENT,
+    mistakes=PAYING,
+    hints=[
+        "First work out four things, and name them: both totals, and whether each side has a blackjack.",
+        "Test the rows of the table from the top down. A blackjack needs 21 points, two cards, and no split.",
+        "An outline:\nwork out both totals\nwork out who has a blackjack\nif the player is bust ...\n"
+        "else if both have a blackjack ...\nelse if one of them has ...\nelse if the dealer is bust ...\n"
+        "else compare the totals",
+    ],
+)
+def settle_bet(student: Student, hand: HandDict, dealer: list[Card], blackjack_pays: float) -> Call:
+    return should_pay(student(hand, dealer, blackjack_pays), won(hand, dealer, blackjack_pays))
+
+
+def outcome(hand: HandDict, dealer: list[Card]) -> Outcome:
+    natural = is_blackjack(hand["cards"]) and not hand["was_split"]
+    return outcome_of(best_total(hand["cards"]), best_total(dealer), natural, is_blackjack(dealer))
+
+
+def won(hand: HandDict, dealer: list[Card], pays: float) -> Money:
+    return winnings(outcome(hand, dealer), exact(hand["bet"]), Rules(blackjack_pays=pays))
+
+
+@settle_bet.mistake
+def stake_counted(call: Call) -> str | None:
+    if wrong_number(call) and outcome(*call.before[:2]) == "win" and call.result == 2 * call.before[0]["bet"]:
+        return "That looks like the bet and the winnings together. Return only what the player gains or loses."
+    return None
+
+
+@settle_bet.mistake
+def loss_not_negative(call: Call) -> str | None:
+    if wrong_number(call) and call.expected < 0:
+        if pays_in_fact(call, lambda *case: abs(won(*case))) or pays_in_fact(call, lambda *case: max(won(*case), 0)):
+            return "It never returns less than 0. How does the table tell a loss from a win or a push?"
+    return None
+
+
+@settle_bet.mistake
+def amount_is_fixed(call: Call) -> str | None:
+    if wrong_number(call) and call.student.fails_only_when(lambda hand, dealer, pays: pays != 1.5):
+        return "It works only when a blackjack pays 1.5. Where do you use `blackjack_pays`?"
+    if wrong_number(call) and call.before[0]["bet"] != 10 and abs(call.result) in (10, 15):
+        if call.student.fails_only_when(lambda hand, dealer, pays: hand["bet"] != 10):
+            return "It works only for a bet of 10. Does every amount come from the hand's own bet?"
+    return None
+
+
+@settle_bet.mistake
+def row_of_the_table(call: Call) -> str | None:
+    """Say which rule this hand is about. That is a fact, whatever the cause."""
+    if not wrong_number(call):
+        return None
+    hand, dealer, _ = call.before
+    total, dealer_total, result = best_total(hand["cards"]), best_total(dealer), outcome(hand, dealer)
+    if result == "bust":
+        return f"The player is bust on {total}, and loses whatever the dealer has. Which test does yours reach first?"
+    if is_blackjack(dealer):
+        if result == "push":
+            return "Both have a blackjack here. Which of your tests is the first to be true?"
+        return "The dealer has a blackjack, which beats any other hand, even a 21. Where do you test for that?"
+    if result == "blackjack":
+        return "This is a blackjack: 21 in two cards, with no split. Does your test see that, and what does it pay?"
+    if total == 21 and call.result > call.expected:
+        why = "comes from a split" if is_blackjack(hand["cards"]) else "has more than two cards"
+        return f"This 21 {why}, so it is an ordinary 21 and no blackjack. Does your function treat it as one?"
+    if dealer_total > 21:
+        return f"The dealer is bust on {dealer_total}, and the player is not. Which test does yours reach first?"
+    return f"The player has {total} and the dealer {dealer_total}, with no blackjack. Follow those through your tests."
+
+
+@lesson.exercise(
+    "bet",
+    "dealer",
+    cases=[
+        *((10, ["A♠", rank + "♦"]) for rank in ["K", "7", "10", "J", "Q", "9", "A"]),
+        *((bet, dealer.split()) for bet in (50, 5, 7.5) for dealer in ["A♥ Q♣", "A♣ 8♥"]),
+        *((20, dealer.split()) for dealer in ["A♦ 5♣ 5♥", "A♥ 6♠ K♣", "A♣ 5♦ K♠ 5♠", "A♠ 4♥ 9♣ J♥"]),
+    ],
+    uses=LENT,
+    mistakes=PAYING,
+    hints=[
+        "Insurance is a small bet of its own. Work out its stake first. The player's cards do not matter.",
+        "It wins only on a blackjack. The dealer may have drawn more cards, so 21 points are not enough.",
+        "An outline:\nthe stake is half the bet\nif the dealer has 21 in two cards\n    return what the stake wins\n"
+        "otherwise return the stake as a loss",
+    ],
+)
+def settle_insurance(student: Student, bet: float, dealer: list[Card]) -> Call:
+    return should_pay(student(bet, dealer), exact(bet) if is_blackjack(dealer) else -half(exact(bet)))
+
+
+@settle_insurance.mistake
+def drawn_21_insured(call: Call) -> str | None:
+    if wrong_number(call) and len(call.before[1]) > 2 and call.result > 0:
+        return "The dealer drew more cards here, so this is no blackjack. What does your test need to look at?"
+    return None
+
+
+@settle_insurance.mistake
+def blackjack_misread(call: Call) -> str | None:
+    if not wrong_number(call) or call.result == 0 or (call.result > 0) == (call.expected > 0):
+        return None
+    if call.expected > 0:
+        return "The dealer has a blackjack here, so the insurance wins. Print your test: is it true for these cards?"
+    if call.result != -call.expected:
+        return "The dealer has no blackjack here, so the insurance loses. Print your test: is it false for these cards?"
+    return None
+
+
+@settle_insurance.mistake
+def insurance_amount(call: Call) -> str | None:
+    if not wrong_number(call):
+        return None
+    if call.expected > 0:
+        return "The insurance wins here. Its stake is half the bet, and it pays 2 to 1. Return only the gain."
+    return "The insurance loses its stake here, which is half the bet. Is your amount that size, and below 0?"
