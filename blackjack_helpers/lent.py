@@ -1,8 +1,9 @@
-"""Working versions of earlier exercises, for the lessons that build on them."""
+"""Working versions of earlier exercises, for the lessons that build on them. `__all__` names those of lesson 1."""
 
 import random
 
 from blackjack_helpers.game.cards import Card, high_total, new_deck
+from blackjack_helpers.game.scoring import best_total, is_blackjack, outcome_of
 from blackjack_helpers.game.scoring import best_total
 
 __all__ = ["deal_card", "hand_points", "shuffled_deck"]
@@ -26,3 +27,9 @@ def hand_points(hand: list[Card]) -> int:
 def casino_points(cards: list[Card]) -> int:
     """Return the cards' points. An ace scores 11 or 1, whichever is best now."""
     return best_total(cards)
+
+
+def hand_result(player: list[Card], dealer: list[Card]) -> str:
+    """Return 'win', 'loss' or 'push' for the player. An ace scores 11 or 1, and a blackjack beats any other 21."""
+    outcome = outcome_of(best_total(player), best_total(dealer), is_blackjack(player), is_blackjack(dealer))
+    return {"blackjack": "win", "lose": "loss", "bust": "loss"}.get(outcome, outcome)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from blackjack_helpers.checks.lesson import EXERCISES, Exercise, Function
 from blackjack_helpers.checks.stand_ins import imitating
 from blackjack_helpers.pictures.feedback import Status, Verdict
 from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.runner.scratch import scratch_folder
 from blackjack_helpers.runner.state import Namespace, Snapshot, namespace_of
 
 
@@ -22,7 +24,8 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
     function = caller[exercise.name]
     cases = exercise.cases if cases is None else cases
     passed = Verdict(exercise.name, Status.PASSED, f"{exercise.name} passed {counted(len(cases), 'case')}.")
-    with Snapshot(namespace_of(function) or caller) as snapshot:
+    namespace = namespace_of(function) or caller
+    with scratch_folder(namespace) if exercise.opens_files else nullcontext(), Snapshot(namespace) as snapshot:
         first_failure = partial(_first_failure, exercise, function, snapshot)
         failure = first_failure(cases, {})
         if failure is None:

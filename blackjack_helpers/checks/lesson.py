@@ -31,6 +31,7 @@ class Exercise:
     """The earlier exercises that an answer may call, each with a working stand-in."""
     max_lines: int
     mistakes: list[Mistake] = field(default_factory=list)
+    opens_files: bool = False
 
     @property
     def signature(self) -> str:
@@ -56,6 +57,8 @@ PREDICTIONS: dict[str, Prediction] = {}
 @dataclass
 class Lesson:
     name: str
+    opens_files: bool = False
+    """Whether answers may open files. They are then checked in a scratch folder."""
 
     def exercise(
         self,
@@ -71,6 +74,7 @@ class Lesson:
         def declare(rule: Function) -> Exercise:
             exercise = Exercise(rule.__name__, self.name, parameters, rule, cases, hints, uses or {}, max_lines)
             exercise.mistakes += mistakes
+            exercise.opens_files = self.opens_files
             EXERCISES[exercise.name] = exercise
             return exercise
 

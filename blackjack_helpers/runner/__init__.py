@@ -13,7 +13,7 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from blackjack_helpers.runner.origin import Place, is_students, last_place
-from blackjack_helpers.runner.state import Namespace, namespace_of
+from blackjack_helpers.runner.state import Namespace, namespace_of, swapped
 from blackjack_helpers.runner.watchdog import MAX_LINES, Observer, Stop, Watchdog
 
 __all__ = ["Console", "Run", "Stop", "Turn", "run"]
@@ -141,11 +141,5 @@ def _attached(console: Console, namespace: Namespace) -> Iterator[None]:
         if callable(home.get(name)) and not is_students(home[name])
     ]
     swaps += [(vars(sys), stream, console) for stream in ("stdin", "stdout", "stderr")]
-    originals = [(home, name, home[name]) for home, name, _ in swaps]
-    for home, name, new in swaps:
-        home[name] = new
-    try:
+    with swapped(swaps):
         yield
-    finally:
-        for home, name, old in originals:
-            home[name] = old

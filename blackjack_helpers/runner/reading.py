@@ -14,6 +14,7 @@ CARD = re.compile(
     re.IGNORECASE,
 )
 OWNER = re.compile(r"(?<![a-z])(?=dealer|you|player)", re.IGNORECASE)
+DRAWING = re.compile(r"^ *┌.*\n(?: *│.*\n)+ *└.*", re.MULTILINE)
 
 
 class Remark(NamedTuple):
@@ -25,8 +26,25 @@ class Remark(NamedTuple):
 
 
 def cards_in(text: str) -> list[Card]:
-    """The cards named in the text, as 'Q♣' or as 'Queen of Clubs'."""
-    return ["".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts) for parts in CARD.findall(text)]
+    """The cards named in the text, as 'Q♣' or as 'Queen of Clubs', or drawn in boxes."""
+    found = CARD.findall(_unboxed(text))
+    return ["".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts) for parts in found]
+
+
+def hands_drawn(text: str) -> list[list[Card]]:
+    """The face-up cards in each row of boxes."""
+    return [cards_in(drawing) for drawing in DRAWING.findall(text)]
+
+
+def _unboxed(text: str) -> str:
+    """Each row of boxes becomes a line such as 'A♠ 10♦'."""
+
+    def line(drawing: re.Match[str]) -> str:
+        rows = [re.findall("│([^│]*)│", row) for row in drawing[0].splitlines()[1:-1]]
+        faces = [re.search(r"(10|[2-9AJQK]).*?([♠♥♦♣])", " ".join(box)) for box in zip(*rows, strict=False)]
+        return " ".join(face[1] + face[2] for face in faces if face)
+
+    return DRAWING.sub(line, text)
 
 
 def squeezed(text: str) -> str:
@@ -40,13 +58,13 @@ def without_addresses(text: str) -> str:
 
 
 def without_cards(text: str) -> str:
-    return CARD.sub(" ", without_addresses(text))
+    return CARD.sub(" ", without_addresses(_unboxed(text)))
 
 
 def remarks(text: str) -> list[Remark]:
     """The text in pieces, each with the player it is about. A piece that names nobody follows the one before."""
     found, owner = [], YOU
-    for line in text.splitlines():
+    for line in _unboxed(text).splitlines():
         for piece in filter(str.strip, OWNER.split(line)):
             if named := re.match(r"(dealer)|player[\W_]*([12])(?![\d♠♥♦♣])|you|player", piece, re.IGNORECASE):
                 owner = DEALER if named[1] else f"Player {named[2]}" if named[2] else YOU

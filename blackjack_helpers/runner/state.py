@@ -3,7 +3,8 @@
 import inspect
 import operator
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from types import FunctionType
 from typing import Any, Self
@@ -21,6 +22,19 @@ def namespace_of(function: Callable[..., Any]) -> Namespace:
     """The notebook or file that a student's function belongs to."""
     inner: Any = inspect.unwrap(getattr(function, "func", function))
     return inner.__globals__ if is_students(inner) else {}
+
+
+@contextmanager
+def swapped(swaps: Sequence[tuple[Namespace, str, Any]]) -> Iterator[None]:
+    """Give each of these names, in its own home, a new value for a while."""
+    originals = [(home, name, home[name]) for home, name, _ in swaps]
+    for home, name, new in swaps:
+        home[name] = new
+    try:
+        yield
+    finally:
+        for home, name, old in originals:
+            home[name] = old
 
 
 class Snapshot:

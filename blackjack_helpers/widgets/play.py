@@ -21,7 +21,6 @@ from blackjack_helpers.runner.reading import DEALER, cards_in, hands_shown
 from blackjack_helpers.runner.state import Snapshot, namespace_of
 from blackjack_helpers.widgets.buttons import button, dim, row
 
-
 Function = Callable[..., Any]
 
 
