@@ -4,7 +4,6 @@ import random
 
 from blackjack_helpers.game.cards import Card, high_total, new_deck
 from blackjack_helpers.game.scoring import best_total, is_blackjack, outcome_of
-from blackjack_helpers.game.scoring import best_total
 
 __all__ = ["deal_card", "hand_points", "shuffled_deck"]
 
