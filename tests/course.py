@@ -3,6 +3,7 @@
 import ast
 import itertools
 import linecache
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -33,6 +34,21 @@ def hidden_cases(exercise):
     calls = ast.walk(ast.parse(master_cells(LESSON_OF[exercise])[f"test_{exercise}"]))
     [cases] = [node.value for node in calls if isinstance(node, ast.keyword) and node.arg == "cases"]
     return ast.literal_eval(cases)
+
+
+def secrets_in(text):
+    """The exercises whose answer or hidden cases are in the text, whatever its spacing and quotes."""
+
+    def bare(code):
+        return re.sub(r"""[\s'"]|\\n""", "", code)
+
+    def secrets(exercise):
+        yield "".join(re.findall("BEGIN SOLUTION(.*?)### END", reference(exercise), re.DOTALL))
+        if any(cases := hidden_cases(exercise)):
+            yield repr(cases)[1:-1]
+
+    public = bare(text)
+    return [exercise for exercise in LESSON_OF if any(bare(secret) in public for secret in secrets(exercise))]
 
 
 def run_cell(source, namespace):

@@ -24,6 +24,7 @@ class CheckFailed(AssertionError):
     def __init__(self, verdict: Verdict, hidden: bool = False) -> None:
         super().__init__(verdict.text())
         self.verdict, self.hidden = verdict, hidden
+        self._drawn = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CheckFailed, (self.verdict, self.hidden)
@@ -34,7 +35,8 @@ class CheckFailed(AssertionError):
         if self.hidden:
             facts = f"{verdict.exercise} passed the visible cases, but not further cases of the same rules."
             verdict = Verdict(verdict.exercise, Status.FAILING, facts, "Would it work on cards that you did not try?")
-        if in_notebook():
+        if in_notebook() and not self._drawn:  # IPython asks more than once.
+            self._drawn = True
             present(verdict.status.value, verdict.html())
         return verdict.text().splitlines()
 

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 
 from blackjack_helpers.game.cards import Card, name_of, rank_of
 
-LEFT, MIDDLE, RIGHT = 27, 36, 45
-CORNERS = [(x, y) for x in (LEFT, RIGHT) for y in (27, 73)]
+LEFT, MIDDLE, RIGHT = 25, 36, 47
+CORNERS = [(x, y) for x in (LEFT, RIGHT) for y in (24, 76)]
 SIX = [*CORNERS, (LEFT, 50), (RIGHT, 50)]
-EIGHT = [*CORNERS, *((x, y) for x in (LEFT, RIGHT) for y in (42, 58))]
+EIGHT = [*CORNERS, *((x, y) for x in (LEFT, RIGHT) for y in (41, 59))]
 PIPS = {
-    "2": [(MIDDLE, 27), (MIDDLE, 73)],
-    "3": [(MIDDLE, 27), (MIDDLE, 50), (MIDDLE, 73)],
+    "2": [(MIDDLE, 24), (MIDDLE, 76)],
+    "3": [(MIDDLE, 24), (MIDDLE, 50), (MIDDLE, 76)],
     "4": CORNERS,
     "5": [*CORNERS, (MIDDLE, 50)],
     "6": SIX,
     "7": [*SIX, (MIDDLE, 38)],
     "8": EIGHT,
     "9": [*EIGHT, (MIDDLE, 50)],
-    "10": [*EIGHT, (MIDDLE, 34), (MIDDLE, 66)],
+    "10": [*EIGHT, (MIDDLE, 32), (MIDDLE, 68)],
 }
 # Drawn, not typed: phones turn the suit characters into emoji.
 SUIT_SHAPES = {
@@ -44,7 +44,7 @@ def cards_svg(cards: Iterable[Card | None]) -> str:
 def _face(card: Card) -> str:
     rank, suit = rank_of(card), card[-1]
     ink = "#b3141f" if suit in "♥♦" else "#16181d"
-    corner = f'<text x="11" y="17" font-size="14" letter-spacing="-1.5">{rank}</text>{_pip(suit, 11, 27, 0.9)}'
+    corner = f'<text x="10" y="16" font-size="14" letter-spacing="-1.5">{rank}</text>{_pip(suit, 10, 23, 0.65)}'
     if rank in PIPS:
         middle = "".join(_pip(suit, x, y, 1.15) for x, y in PIPS[rank])
     elif rank == "A":

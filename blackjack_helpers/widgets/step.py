@@ -77,7 +77,7 @@ def record(
 
     with Snapshot(namespace_of(function)) as snapshot:
         outcome = run(function, arguments, answers, observer=observe)
-        inside = (f"inside {function.__name__}, at the end", outcome.variables)
+        inside = (f"inside {function.__name__}", outcome.variables)
         memory = Memory([("the caller", callers), inside])
     caption = _last_words(function.__name__, outcome, snapshot.names)
     if len(moments) == MAX_STEPS:
