@@ -1,0 +1,38 @@
+name: Tests
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.14"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    env:
+      BIN: ${{ matrix.os == 'windows-latest' && '.venv/Scripts' || '.venv/bin' }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install the course and a browser
+        run: |
+          python start.py test --version
+          "$BIN/python" -m playwright install --with-deps chromium
+      - run: python start.py test
+      - name: Check style, types and imports
+        if: matrix.os == 'ubuntu-latest'
+        run: |
+          "$BIN/ruff" check .
+          "$BIN/ruff" format --check .
+          "$BIN/mypy"
+          "$BIN/lint-imports"
