@@ -1,12 +1,14 @@
 """The green table in a notebook."""
 
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from blackjack_helpers.game.cards import Card
+from blackjack_helpers.game.cards import Card, name_of
 from blackjack_helpers.pictures.cards import card_svg, cards_svg
 from blackjack_helpers.pictures.panel import prose, style
 from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.runner.reading import DRAWING, cards_in
 
 MAX_LOG_CHARACTERS = 4_000
 
@@ -46,5 +48,11 @@ def _log_html(log: str) -> str:
         log = "...\n" + log[-MAX_LOG_CHARACTERS:]
     return (
         '<div class="bj-log" role="group" aria-label="What your code printed" tabindex="0">'
-        f"<pre>{escape(log)}</pre></div>"
+        f"<pre>{DRAWING.sub(_drawing_html, escape(log))}</pre></div>"
     )
+
+
+def _drawing_html(boxes: re.Match[str]) -> str:
+    """Rows of boxes must not wrap, and a screen reader should hear the cards and not each line of their frames."""
+    label = ", ".join(map(name_of, cards_in(boxes[0]))) or "A drawing"
+    return f'<span class="bj-drawing" role="img" aria-label="{label}">{boxes[0]}</span>'

@@ -34,7 +34,8 @@ def play(
     """Play your game with buttons, for example `play(play_blackjack_hand)`.
 
     `deck` stacks the cards: its last is dealt first. `hit` and `stand` are what the buttons type.
-    `then` is called once for each finished hand, with what the function returned.
+    `then` is called once for each finished hand, with what the function returned. The first deal then waits
+    for a click.
     """
     if not callable(function):
         raise Misuse(f"play needs your function's name without brackets or quotes, but was given {brief(function)}.")
@@ -62,16 +63,25 @@ class Table(ipywidgets.VBox):
         reminder = ipywidgets.HTML("Changed your code, or the buttons do nothing? Run this cell again.")
         buttons = [self.hit, self.stand, self.new_hand] if self.takes_deck or _asks(function) else [self.new_hand]
         super().__init__([row(*buttons), self.felt, self.trouble, reminder])
-        self.deal()
+        self.has_dealt = self.waiting = False
+        if then:
+            # A blackjack ends a hand at once, so dealing now would let Run All add to the student's record.
+            self.felt.value = felt_html({}, 52 if self.stacked is None else None, "Press New hand to deal.", "")
+            self._dim_idle_buttons()
+        else:
+            self.deal()
 
     def deal(self) -> None:
         self.deck = self.shuffler.sample(new_deck(), 52) if self.stacked is None else self.stacked
         self.seed = self.shuffler.random()
         self.answers: list[str] = []
+        self.has_dealt = True
         self.replay()
 
     def answer(self, typed: str) -> None:
-        if self.waiting:
+        if not self.has_dealt:
+            self.deal()
+        elif self.waiting:
             self.answers.append(typed)
             self.replay()
 
@@ -94,6 +104,9 @@ class Table(ipywidgets.VBox):
         self.felt.value = felt_html(_hands(outcome), self._cards_left(deck, outcome), status, log)
         self.trouble.value = trouble
         random.setstate(random_state)
+        self._dim_idle_buttons()
+
+    def _dim_idle_buttons(self) -> None:
         for control in (self.hit, self.stand):
             dim(control, not self.waiting)
         dim(self.new_hand, self.waiting)
