@@ -14,6 +14,8 @@ def add_commands(commands: "Commands") -> None:
     parser = commands.add_parser("release", help="make the student copies in notebooks/ from the masters")
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if notebooks/ is out of date")
     parser.add_argument("--zip", type=Path, metavar="FILE", help="also pack a student kit, without the solutions")
+    parser.add_argument("--gradescope", type=Path, metavar="FILE", help="also pack an autograder for Gradescope")
+    parser.add_argument("--lesson", metavar="NAME", help="the one lesson that the Gradescope autograder accepts")
     parser.set_defaults(run=run)
 
 
@@ -21,6 +23,8 @@ def run(arguments: argparse.Namespace) -> None:
     from blackjack_helpers.instructor import release
     from blackjack_helpers.instructor.course import Course
 
+    if arguments.lesson and not arguments.gradescope:
+        raise UserError("--lesson goes with --gradescope. A release always covers every lesson.")
     course = Course.at(Path.cwd())
     files = release.released_files(course)
     if arguments.check and (stale := release.stale_files(course, files)):
@@ -31,3 +35,9 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.zip:
         release.write_kit(course, files, arguments.zip)
         print(f"Packed the student kit as {arguments.zip}")
+    if arguments.gradescope:
+        from blackjack_helpers.instructor.gradescope import write_autograder
+
+        write_autograder(course, [arguments.lesson] if arguments.lesson else course.lessons(), arguments.gradescope)
+        accepts = arguments.lesson or "any lesson (to accept only one, add --lesson NAME)"
+        print(f"Packed {arguments.gradescope}, which grades {accepts}. It holds the hidden tests.")

@@ -28,12 +28,14 @@ Your work is kept in `my-work/`.
 """
 
 
-def student_copy(course: Course, lesson: str) -> nbformat.NotebookNode:
+def student_copy(course: Course, lesson: str, with_hidden_tests: bool = False) -> nbformat.NotebookNode:
     master = course.master(lesson)
     notebook: nbformat.NotebookNode = nbformat.from_dict(read_notebook(master))
     resources = {"nbgrader": {"assignment": lesson, "notebook": lesson}}
     for step in GenerateAssignment(coursedir=course.directory, config=course.config).preprocessors:
         kind = import_item(step) if isinstance(step, str) else step
+        if kind is SaveCells and with_hidden_tests:
+            break
         try:
             if kind is not SaveCells:
                 notebook, resources = kind(config=course.config).preprocess(notebook, resources)

@@ -13,9 +13,9 @@ from blackjack_helpers.workspace.merge import merged
 PACKAGE = Path(__file__).parent.parent
 
 
-def released_lessons() -> dict[str, Path]:
-    """The student copies: those of the course folder that we are in, or else those that came with the package."""
-    for folder in (Path.cwd() / "notebooks", PACKAGE / "notebooks", PACKAGE.parent / "notebooks"):
+def released_lessons(*near: Path) -> dict[str, Path]:
+    """The student copies: those of the course folder that we are in or near, or else those of the package."""
+    for folder in (place / "notebooks" for place in (*near, Path.cwd(), PACKAGE, PACKAGE.parent)):
         paths = [path for path in sorted(folder.glob("*/*.ipynb")) if path.stem == path.parent.name]
         if lessons := {path.stem: path for path in paths if b'"blackjack": {' in path.read_bytes()}:
             return lessons
@@ -34,7 +34,7 @@ class Workspace:
     def prepare(self, update: bool) -> Iterator[str]:
         """Do the work, and say what the student should know."""
         for lesson, released in self.lessons.items():
-            for path in _files_of(released):
+            for path in files_of(released):
                 target = self.folder / lesson / path.relative_to(released.parent)
                 if not target.exists():
                     _copy(path, target)
@@ -63,7 +63,7 @@ class Workspace:
 
     def _changed_extras(self, lesson: str) -> list[tuple[Path, Path]]:
         released = self.lessons[lesson]
-        pairs = [(path, self.folder / lesson / path.relative_to(released.parent)) for path in _files_of(released)]
+        pairs = [(path, self.folder / lesson / path.relative_to(released.parent)) for path in files_of(released)]
         return [(new, own) for new, own in pairs if new != released and new.read_bytes() != own.read_bytes()]
 
     def _update(self, lesson: str) -> str:
@@ -82,7 +82,7 @@ class Workspace:
         return backup
 
 
-def _files_of(released: Path) -> list[Path]:
+def files_of(released: Path) -> list[Path]:
     paths = [path for path in released.parent.rglob("*") if path.is_file()]
     return [path for path in paths if not {".ipynb_checkpoints", "__pycache__"} & set(path.parts)]
 

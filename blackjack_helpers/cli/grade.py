@@ -1,0 +1,60 @@
+"""blackjack grade"""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blackjack_helpers.errors import UserError
+
+if TYPE_CHECKING:
+    from blackjack_helpers.cli import Commands
+
+
+def add_commands(commands: "Commands") -> None:
+    parser = commands.add_parser("grade", help="grade a class's notebooks, and write marks, feedback and a report")
+    add = parser.add_argument
+    add("lesson", metavar="LESSON", help="for example 01_lists")
+    add("submissions", nargs="?", type=Path, metavar="SUBMISSIONS", help="a zip, folder or notebook (submitted/)")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for grades.csv, feedback and the report")
+    add("--student", metavar="ID", help="whose file this is, if you give only one")
+    add(
+        "--marks", type=Path, nargs="+", action="extend", default=[], metavar="CSV", help="filled copies of marking.csv"
+    )
+    add("--forget", action="append", default=[], metavar="ID", help="remove a submission that was graded by mistake")
+    add("--force", action="store_true", help="run every notebook again, changed or not")
+
+    add = parser.add_argument_group("the LMS's gradebook").add_argument
+    add("--roster", type=Path, metavar="CSV", help="the gradebook that you exported, to be filled in as upload.csv")
+    add("--column", metavar="TITLE", help="the roster's column for this lesson")
+    add("--out-of", type=float, metavar="POINTS", help="that column's maximum")
+    add("--match", action="append", default=[], metavar="STUDENT=ID", help="pair a submission with a roster's row")
+
+    add = parser.add_argument_group("deadlines").add_argument
+    add("--due", metavar="TIME", help='for example "2026-03-01 23:59"')
+    add("--timezone", metavar="ZONE", help="for example Europe/Berlin")
+    add("--extensions", type=Path, metavar="CSV", help="columns: student, and due, days or hours")
+    add("--attempt", default="latest", metavar="RULE", help="which counts: latest (default), first or latest-on-time")
+    add("--penalty", metavar="SHARE", help="10%% or 10%%/day")
+    add("--handed-in", metavar="TIME", help="when a single file reached you")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", type=int, metavar="N", help="how many notebooks run at once (one for each core)")
+    add("--timeout", type=float, default=3, metavar="SECONDS", help="processor time for one test (3)")
+    add("--scheduler", metavar="ADDRESS", help="send the work to this Dask cluster")
+    add("--portable", action="store_true", help="start a new Python for each notebook, as on Windows and macOS")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise UserError("--jobs must be 1 or more.")
+    if not 0.5 <= arguments.timeout <= 600:
+        raise UserError("--timeout must be from 0.5 to 600 seconds.")
+
+    from blackjack_helpers.instructor.course import Course
+    from blackjack_helpers.instructor.grading.options import Options
+    from blackjack_helpers.instructor.grading.run import grade
+
+    arguments.lesson = Path(arguments.lesson).name.removesuffix(".ipynb")  # The Tab key completes it as a path.
+    grade(Course.at(Path.cwd()), Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)}))

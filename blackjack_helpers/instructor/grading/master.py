@@ -1,0 +1,28 @@
+"""A lesson as its master is now, and the stamp that changes whenever a mark could."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from nbgrader.utils import find_all_files
+
+from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.release import package_files, student_copy
+from blackjack_helpers.replay.handout import Handout, name_of
+
+
+def handout_of(course: Course, lesson: str) -> Handout:
+    release, full = (json.loads(json.dumps(student_copy(course, lesson, hidden))) for hidden in (False, True))
+    folder = course.solutions / lesson
+    beside = sorted(map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"])))
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in beside}
+    return Handout(lesson, release, files, {name_of(cell): cell for cell in full["cells"] if name_of(cell)})
+
+
+def tests_version(handout: Handout) -> str:
+    """Covers the lesson, its hidden tests, the files beside it and this package."""
+    digest = hashlib.sha256(json.dumps(asdict(handout) | {"files": list(handout.files)}, sort_keys=True).encode())
+    for data in (*handout.files.values(), *package_files().values()):
+        digest.update(hashlib.sha256(data).digest())
+    return digest.hexdigest()[:8]

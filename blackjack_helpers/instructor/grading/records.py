@@ -1,0 +1,151 @@
+"""What is kept between runs, in autograded/.blackjack/LESSON/: a record for each student, and each file handed in."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.lms import Person, replace_file
+
+FORMAT = 1
+
+
+@dataclass
+class Lateness:
+    late: str = ""
+    penalty: float = 0.0
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Grading:
+    """What came of running one file against one version of the tests."""
+
+    key: str = ""
+    problem: str = ""
+    repairs: list[str] = field(default_factory=list)
+    release: str = ""
+    answers: dict[str, str] = field(default_factory=dict)
+    results: dict[str, dict[str, Any]] = field(default_factory=dict)
+    scores: dict[str, float | None] = field(default_factory=dict)  # None where a person must mark
+
+
+@dataclass
+class Record:
+    person: Person
+    file: str = ""
+    digest: str = ""
+    problem: str = ""
+    """Why there is no file to run."""
+    notes: list[str] = field(default_factory=list)
+    is_renamed: bool = False
+    time: str = ""
+    marked_late: bool | None = None
+    came_alone: bool = False
+    named_by: str = ""
+    """The path of a lone file, if nothing but its name says whose it is."""
+    replaces: list[str] = field(default_factory=list)
+    """The digests of the files that a lone file has replaced."""
+    lateness: Lateness = field(default_factory=Lateness)
+    grading: Grading = field(default_factory=Grading)
+
+    @property
+    def student(self) -> str:
+        return self.person.student
+
+    @property
+    def unreadable(self) -> str:
+        return self.problem or self.grading.problem
+
+    @property
+    def repairs(self) -> list[str]:
+        return [f"accepted the renamed file {self.file}"] * self.is_renamed + self.grading.repairs
+
+    @property
+    def status(self) -> str:
+        return "unreadable" if self.unreadable else "repaired" if self.repairs else "graded"
+
+
+class Store:
+    def __init__(self, course: Course, lesson: str) -> None:
+        self.lesson = lesson
+        self.autograded = course.root / str(course.directory.autograded_directory)
+        self.folder = self.autograded / ".blackjack" / lesson
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One run at a time in a course. SQLite's lock works on every system, and ends with its process."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.folder.parent / "lock", timeout=0.2, isolation_level=None)) as lock:
+            has_waited = False
+            while not _is_taken(lock):
+                if not has_waited:
+                    print("Another `blackjack grade` is running in this course. Waiting for it to end.", flush=True)
+                has_waited = True
+            yield
+
+    def load(self) -> dict[str, Record]:
+        records = {}
+        for path in sorted(self.folder.glob("students/*.json")):
+            data = _read(path)
+            parts = {"person": Person, "lateness": Lateness, "grading": Grading}
+            record = Record(**data | {name: kind(**data[name]) for name, kind in parts.items()})
+            records[record.student] = record
+        return records
+
+    def save(self, record: Record) -> None:
+        _write(self.record_path(record.student), asdict(record))
+
+    def keep(self, data: bytes) -> str:
+        """Keep the file as it was handed in, for regrades and appeals. Returns its SHA-256."""
+        digest = hashlib.sha256(data).hexdigest()
+        if not self.file_path(digest).exists():
+            replace_file(self.file_path(digest), data)
+        return digest
+
+    def entered(self) -> dict[str, dict[str, str]]:
+        """The fingerprint of each answer when it last went into the gradebook, where a person may have marked it."""
+        path = self.folder / "entered.json"
+        return dict(_read(path)["answers"]) if path.exists() else {}
+
+    def save_entered(self, answers: dict[str, dict[str, str]]) -> None:
+        _write(self.folder / "entered.json", {"answers": answers})
+
+    def record_path(self, student: str) -> Path:
+        return self.folder / "students" / f"{student}.json"
+
+    def file_path(self, digest: str) -> Path:
+        return self.folder / "files" / f"{digest[:16]}.ipynb"
+
+    def notebook_path(self, student: str) -> Path:
+        return self.autograded / student / self.lesson / f"{self.lesson}.ipynb"
+
+
+def _is_taken(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise UserError(f"The course folder cannot be locked: {error}.") from None
+        return False
+    return True
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        data = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise UserError(f"{path} is damaged. Delete it, and grade the submissions again.") from None
+    if data.pop("format", None) != FORMAT:
+        raise UserError(f"{path} was written by another version of the course. Install that version.")
+    return data
+
+
+def _write(path: Path, data: dict[str, Any]) -> None:
+    replace_file(path, json.dumps({"format": FORMAT} | data).encode("ascii"))

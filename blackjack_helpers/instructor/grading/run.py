@@ -1,0 +1,137 @@
+"""One run of `blackjack grade`. Whatever the instructor may have got wrong is refused before any notebook runs."""
+
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.grading import results
+from blackjack_helpers.instructor.grading.admission import admit
+from blackjack_helpers.instructor.grading.autograde import autograde
+from blackjack_helpers.instructor.grading.gradebook import Book, open_gradebook
+from blackjack_helpers.instructor.grading.marking_sheet import Given, enter_marks, read_marks
+from blackjack_helpers.instructor.grading.master import handout_of, tests_version
+from blackjack_helpers.instructor.grading.options import Options
+from blackjack_helpers.instructor.grading.records import Record, Store
+from blackjack_helpers.instructor.grading.standing import Standing
+from blackjack_helpers.instructor.lms import Roster, read_roster
+from blackjack_helpers.ipynb import fingerprint
+from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.replay.handout import Handout
+from blackjack_helpers.replay.result import clean
+
+MOST_LISTED = 20
+
+
+def grade(course: Course, options: Options) -> None:
+    handout, out = handout_of(course, options.lesson), options.out
+    version, store, roster = tests_version(handout), Store(course, handout.name), _roster(handout, options)
+    with store.locked():
+        earlier = store.load()
+        if unknown := [student for student in options.forget if student not in earlier]:
+            raise UserError(f"--forget: {', '.join(unknown)} has no submission of {handout.name}.")
+        records, warnings = admit(_source(course, bool(earlier), options), earlier, handout, store, options)
+        records = {student: record for student, record in records.items() if student not in options.forget}
+        matching = roster and roster.match([record.person for record in records.values()], options.match)
+        marks = read_marks(options.marks, handout, records)
+        out.mkdir(parents=True, exist_ok=True)
+        with open_gradebook(course):
+            pass
+        for student, record in records.items():
+            if record != earlier.get(student):
+                store.save(record)
+
+        run, troubles = autograde(records.values(), course, handout, version, store, options)
+        standings, concerns = _enter(course, handout, store, records, marks, options.forget)
+        for student in options.forget:
+            shutil.rmtree(store.notebook_path(student).parent, ignore_errors=True)
+            (out / "feedback" / f"{student}.html").unlink(missing_ok=True)
+            store.record_path(student).unlink()
+
+        concerns = [*((warning, ()) for warning in (*troubles, *warnings)), *concerns]
+        concerns += results.write_results(out, handout, standings, version)
+        if roster and matching:
+            concerns += results.write_upload(out, roster, matching, standings)
+        elif (out / "upload.csv").exists():
+            concerns.append(("upload.csv is from an earlier run. To bring it up to date, add --roster FILE.", ()))
+        results.write_report(out, handout, standings, concerns)
+    _summarise(handout, standings, run, concerns, out)
+
+
+def _roster(handout: Handout, options: Options) -> Roster | None:
+    if options.roster is None:
+        if options.column or options.out_of is not None or options.match:
+            raise UserError("--column, --out-of and --match go with --roster FILE.")
+        return None
+    if options.roster.resolve() in [options.out.resolve() / name for name in ("upload.csv", "grades.csv")]:
+        raise UserError(f"{options.roster} would be written over. Move the roster out of the output folder.")
+    heading = handout.release["cells"][0]["source"].partition("\n")[0].lstrip("# ")
+    return read_roster(
+        options.roster, [handout.name, heading, heading.partition(":")[0]], options.column, options.out_of
+    )
+
+
+def _source(course: Course, has_records: bool, options: Options) -> Path | None:
+    """None means that only the class of earlier runs is looked at again."""
+    source = options.submissions
+    if source is None:
+        if options.student:
+            raise UserError("--student names the owner of one file. Name that file as SUBMISSIONS.")
+        source = course.root / str(course.directory.submitted_directory)
+        if has_records and not any(source.glob(f"*/{options.lesson}")):
+            return None
+        if not source.exists():
+            raise UserError(f"There is no {source.name}/ here. Name the download, the folder or the notebook to grade.")
+    if options.out.resolve().is_relative_to(source.resolve()):
+        raise UserError(f"--out {options.out} is inside {source}, and would be taken for a student's work.")
+    return source
+
+
+def _enter(
+    course: Course,
+    handout: Handout,
+    store: Store,
+    records: Mapping[str, Record],
+    marks: Sequence[Given],
+    forget: Sequence[str],
+) -> tuple[list[Standing], list[results.Concern]]:
+    entered = store.entered()
+    with open_gradebook(course) as gradebook:
+        book = Book(gradebook, course, handout)
+        before = book.totals()
+        if forget:
+            book.back_up()
+        book.follow_master()
+        book.remove(forget)
+        for student, record in records.items():
+            if not record.unreadable:
+                book.enter(record, entered.get(student, {}))
+                entered[student] = {name: fingerprint(answer) for name, answer in record.grading.answers.items()}
+        warnings = book.warnings + enter_marks(marks, book, records)
+        standings = [book.standing(record) for record in records.values()]
+        gradebook.db.commit()
+    store.save_entered(entered)
+    concerns = [*((warning, ()) for warning in warnings), *results.concerns_of(standings, before)]
+    if others := sorted(book.notebooks.keys() - records.keys()):
+        concerns.append(("In the gradebook, but never given to this command, so neither regraded nor reported", others))
+    return standings, concerns
+
+
+def _summarise(
+    handout: Handout, standings: Sequence[Standing], run: int, concerns: Sequence[results.Concern], out: Path
+) -> None:
+    statuses = Counter(standing.record.status for standing in standings)
+    counts = ", ".join(f"{statuses[status]} {status}" for status in ("graded", "repaired", "unreadable"))
+    unchanged = sum(bool(standing.record.digest) for standing in standings) - run
+    print(
+        f"\n{handout.name}: {counted(len(standings), 'submission')} ({run} run now, {unchanged} unchanged): {counts}."
+    )
+    for heading, cases in concerns:
+        print(clean(f"- {heading} ({len(cases)}):" if cases else f"- {heading}"))
+        for case in cases[:MOST_LISTED]:
+            print(f"    {clean(case)}")
+        if len(cases) > MOST_LISTED:
+            print(f"    and {len(cases) - MOST_LISTED} more, which the report lists")
+    print(f"Open {out / 'report.html'}. Beside it are grades.csv and feedback/.")

@@ -1,0 +1,61 @@
+"""A student's marks as they stand: the tests' scores, what people entered, and any late penalty."""
+
+from dataclasses import dataclass
+
+from blackjack_helpers.instructor.grading.records import Record
+from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.replay.handout import Handout
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    score: float | None  # None until a person has marked it
+    comment: str
+    is_manual: bool
+    is_stale: bool  # given for an answer, or a maximum, that has since changed
+
+
+@dataclass
+class Standing:
+    record: Record
+    handout: Handout
+    marks: dict[str, Mark]
+    has_older_marks: bool = False
+
+    @property
+    def student(self) -> str:
+        return self.record.student
+
+    @property
+    def earned(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks.values())
+
+    @property
+    def penalty(self) -> float:
+        return round(self.earned * self.record.lateness.penalty, 2)
+
+    @property
+    def total(self) -> float | None:
+        """An unreadable submission has no total, so that it is never taken for a zero."""
+        return None if self.record.unreadable else round(self.earned - self.penalty, 2)
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, mark in self.marks.items() if mark.score is None]
+
+    @property
+    def stale(self) -> list[str]:
+        return [name for name, mark in self.marks.items() if mark.is_stale]
+
+    @property
+    def notes(self) -> list[str]:
+        record = self.record
+        notes = [record.unreadable] if record.unreadable else record.repairs
+        if record.grading.release not in ("", self.handout.version):
+            notes.append(f"started from an older release ({record.grading.release})")
+        notes += [*record.notes, *record.lateness.notes]
+        if self.has_older_marks:
+            notes.append("the gradebook still holds the marks of an earlier file")
+        if self.unmarked:
+            notes.append(f"{counted(len(self.unmarked), 'written answer')} still to mark")
+        return notes + [f"the answer or its points changed since the manual mark: {name}" for name in self.stale]

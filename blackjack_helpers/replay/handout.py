@@ -1,0 +1,88 @@
+"""A lesson as it was handed out, which a saved notebook is compared with."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from blackjack_helpers.ipynb import Cell, Notebook, nbgrader_of, stamp_of
+
+
+def name_of(cell: Cell) -> str:
+    """The grade_id, or nothing."""
+    name = nbgrader_of(cell).get("grade_id")
+    return name if isinstance(name, str) else ""
+
+
+def is_answer(cell: Cell) -> bool:
+    return bool(nbgrader_of(cell).get("solution"))
+
+
+def is_test(cell: Cell) -> bool:
+    return bool(nbgrader_of(cell).get("grade")) and not is_answer(cell) and cell["cell_type"] == "code"
+
+
+def defines(source: str, name: str) -> bool:
+    """By its text, so that a cell with a syntax error is recognised too."""
+    name = re.escape(name)
+    return bool(re.search(rf"^(?:(?:def|class) +{name}\b|{name} *= *lambda\b)|\A\s+def +{name}\b", source, re.M))
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cell that carries points."""
+
+    name: str
+    points: float
+    answer: str  # the grade_id of the answer that it judges
+    is_written: bool  # marked by a person
+    is_extra: bool
+
+    @property
+    def title(self) -> str:
+        return self.name.removeprefix("test_")
+
+
+@dataclass
+class Handout:
+    name: str
+    release: Notebook
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What lies beside the notebook."""
+    hidden: dict[str, Cell] = field(default_factory=dict)
+    """The cells with their hidden tests, by grade_id. Only the instructor has these."""
+
+    @property
+    def version(self) -> str:
+        return str(stamp_of(self.release).get("release", ""))
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        """The cells that nbgrader knows, as released."""
+        return {name_of(cell): cell for cell in self.release["cells"] if name_of(cell)}
+
+    @cached_property
+    def exercises(self) -> dict[str, str]:
+        """The name that each code answer should define, by grade_id."""
+        found = {}
+        for name, cell in self.cells.items():
+            if is_answer(cell) and cell["cell_type"] == "code":
+                defined = re.findall(r"^(?:def|class) +(\w+)", cell["source"], re.M)
+                found[name] = name if name in defined or not defined else defined[-1]
+        return found
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        found, answer = [], ""
+        for name, cell in self.cells.items():
+            answer = name if is_answer(cell) else answer
+            marks = nbgrader_of(cell)
+            if marks.get("grade") or marks.get("task"):
+                own = name.removeprefix("test_")
+                judged = own if own in self.exercises else "" if marks.get("task") else answer
+                extra = "extra-credit" in cell["metadata"].get("tags", [])
+                found.append(Question(name, float(marks["points"]), judged, not is_test(cell), extra))
+        return found
+
+    @property
+    def maximum(self) -> float:
+        return sum(question.points for question in self.questions if not question.is_extra)

@@ -1,0 +1,57 @@
+"""From a file's bytes to the result of each test. The grader, `hand_in` and Gradescope all come through here."""
+
+from dataclasses import dataclass
+
+from blackjack_helpers.ipynb import Notebook, parse_notebook, stamp_of
+from blackjack_helpers.replay.execute import Execution, execute
+from blackjack_helpers.replay.handout import Handout
+from blackjack_helpers.replay.process import Limits
+from blackjack_helpers.replay.repair import Repaired, repair
+from blackjack_helpers.replay.result import Result, clean
+
+MAX_VERSIONS = 3  # of one answer, in one notebook
+
+
+@dataclass
+class Marked:
+    copy: Repaired
+    execution: Execution
+    release: str
+    """The version of the lesson that the student started from, if the file still says."""
+
+    @property
+    def results(self) -> dict[str, Result]:
+        return self.execution.results
+
+    @property
+    def passed(self) -> set[str]:
+        return {name for name, result in self.results.items() if result.passed}
+
+
+def mark(data: bytes, handout: Handout, limits: Limits) -> Marked:
+    """Raises UserError, with the cause, if this is not a notebook of the lesson."""
+    notebook = parse_notebook(data)
+    for cell in notebook["cells"]:
+        cell["source"] = cell["source"].encode("utf-8", "replace").decode("utf-8")
+    release = clean(stamp_of(notebook).get("release", ""))[:20]
+
+    def attempt(choices: dict[str, int]) -> Marked:
+        copy = repair(notebook, handout, choices)
+        return Marked(copy, execute(copy.notebook["cells"], handout, limits), release)
+
+    best, chosen = attempt({}), dict[str, int]()
+    for question in (question for question in handout.questions if not question.is_written):
+        for version in range(1, min(best.copy.versions.get(question.answer, 0), MAX_VERSIONS)):
+            choices = chosen | {question.answer: version}
+            if question.name not in best.passed and (other := attempt(choices)).passed > best.passed:
+                best, chosen = other, choices
+    best.copy.repairs += _faults_of_the_file(data, notebook, handout)
+    return best
+
+
+def _faults_of_the_file(data: bytes, notebook: Notebook, handout: Handout) -> list[str]:
+    faults = ["removed a byte order mark"] if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) else []
+    theirs, ours = (each["metadata"].get("kernelspec") for each in (notebook, handout.release))
+    if isinstance(theirs, dict) and ours and theirs.get("name") != ours["name"]:
+        faults.append(f"replaced the unknown kernel {clean(theirs.get('name'))[:40]!r}")
+    return faults

@@ -1,0 +1,108 @@
+"""Works out which of a notebook's statements an answer needs. The rest is stray code, and is never run."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from blackjack_helpers.ipynb import Cell, nbgrader_of
+from blackjack_helpers.replay.handout import is_answer, is_test
+from blackjack_helpers.replay.source import DEFINITIONS, Statement, effects_of, roots, statements
+
+ANY_NAME = "*"  # what `from random import *` binds
+
+
+@dataclass(frozen=True)
+class Line:
+    """A statement, and where it stands."""
+
+    cell: int
+    statement: Statement
+    is_given: bool  # in one of the instructor's locked cells
+
+
+class Needs:
+    def __init__(self, cells: Sequence[Cell], exercises: Mapping[str, str]) -> None:
+        """`exercises` has the name that each answer cell should define, by its grade_id."""
+        self.lines = [
+            Line(at, statement, bool(nbgrader_of(cell)) and not is_answer(cell))
+            for at, cell in enumerate(cells)
+            if cell["cell_type"] == "code" and not is_test(cell)
+            for statement in statements(cell["source"])
+        ]
+        self.exercises = set(exercises.values())
+        answers = {exercises.get(nbgrader_of(cell).get("grade_id", "")): at for at, cell in enumerate(cells)}
+        self.answers = {name: at for name, at in answers.items() if name}
+        everything = [line.statement for line in self.lines]
+        self.functions = {each.node.name: each for each in everything if isinstance(each.node, DEFINITIONS)}
+        self.writers: dict[str, list[int]] = defaultdict(list)
+        called = {name for each in self.functions.values() for name in _called_in(each.node)}
+        tools = called & vars(builtins).keys()
+        for number, line in enumerate(self.lines):
+            for name in self._written_by(line.statement, tools):
+                if not self._is_other_version(name, line):
+                    self.writers[name].append(number)
+            tools |= line.statement.effects.defines
+
+    def of(self, names: Iterable[str]) -> dict[str, list[int]]:
+        """These names and all that they depend on, each with the numbers of the lines that make it."""
+        found: dict[str, list[int]] = {}
+        waiting = [*names, ANY_NAME]
+        for name in waiting:
+            if name not in found:
+                found[name] = self.writers.get(name, [])
+                for statement in (self.lines[number].statement for number in found[name]):
+                    waiting += statement.reads | _second_names(statement)
+        return found
+
+    def defined_in(self, cell: int) -> set[str]:
+        return {
+            name
+            for line in self.lines
+            if line.cell == cell and isinstance(line.statement.node, DEFINITIONS)
+            for name in line.statement.effects.defines
+        }
+
+    def _written_by(self, statement: Statement, tools: set[str]) -> set[str]:
+        """`tools` are functions and modules. A variable that takes the name of one is a slip, and is left out."""
+        effects = statement.effects
+        changed = effects.changes | effects.stores_in
+        for helper in (effects.calls.keys() & self.functions.keys()) - self.exercises:
+            changed |= effects.calls[helper] | self._changed_by(helper)
+        match statement.node:
+            case ast.For(iter=looped) if changed & effects.binds:  # for row in table: row.append(...)
+                changed |= {node.id for node in ast.walk(looped) if isinstance(node, ast.Name)}
+            case ast.Assign(value=ast.Name(id=name)) if name in tools:  # hand_points = my_points
+                return effects.binds
+            case ast.Assign(value=value):  # values = VALUES, through which VALUES may change
+                changed |= roots([value])
+        unknown = {ANY_NAME} if effects.calls.keys() & {"exec", "globals"} else set()
+        return ((effects.binds | changed) - tools) | effects.defines | effects.stores_in | unknown
+
+    def _changed_by(self, helper: str) -> set[str]:
+        """The globals that a call of the student's own helper may change."""
+        changed, reached = set(), [helper]
+        for name in reached:
+            function = self.functions[name]
+            inside = effects_of(getattr(function.node, "body", []))
+            changed |= (inside.binds | inside.changes | inside.stores_in) & function.reads
+            reached += (function.reads & self.functions.keys()) - self.exercises - set(reached)
+        return changed
+
+    def _is_other_version(self, name: str, line: Line) -> bool:
+        """Only the answer cell says what an exercise's function is."""
+        if name not in self.answers or name not in line.statement.effects.defines or line.cell == self.answers[name]:
+            return False
+        return not any(
+            own.cell == self.answers[name] and own.statement.text == line.statement.text for own in self.lines
+        )
+
+
+def _called_in(node: ast.AST) -> set[str]:
+    return {call.func.id for call in ast.walk(node) if isinstance(call, ast.Call) and isinstance(call.func, ast.Name)}
+
+
+def _second_names(statement: Statement) -> set[str]:
+    is_alias = isinstance(statement.node, ast.Assign) and roots([statement.node.value])
+    return statement.effects.binds if is_alias else set()

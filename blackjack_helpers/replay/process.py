@@ -1,0 +1,137 @@
+"""Starts a process for one notebook, talks to it, and stops it when it goes past a limit."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Self
+
+import psutil
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.replay.sandbox import MAX_MEMORY_MB
+from blackjack_helpers.runner.origin import PACKAGE
+
+CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork, and Windows has none.
+MAX_REPLY_BYTES = 1_000_000
+MAX_PROGRAMS = 8
+WATCH_EVERY = 0.1
+KEPT_VARIABLES = {"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "LANG", "LD_LIBRARY_PATH"}
+SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1"}
+
+_forkers = threading.local()
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 3
+    """Processor time for one statement or test. A busy machine does not use it up."""
+    fork: bool = False
+    modules: tuple[str, ...] = ()
+    """Imported beforehand, so that they take none of a student's time."""
+
+
+class Died(Exception):
+    """The message completes a sentence about the code that was running."""
+
+
+class CannotStart(UserError):
+    """The fault is this computer's, and no student's."""
+
+
+class Process:
+    def __init__(self, folder: Path, limits: Limits) -> None:
+        self.limits, self.cause, self.step = limits, "", 0
+        self.cleanup, self.finished = ExitStack(), threading.Event()
+        self.requests, self.replies = self._forked() if limits.fork else self._started()
+        try:
+            pid, self.protection = self.ask(str(folder))
+        except Died:
+            self.cleanup.close()
+            raise CannotStart(f"Python could not be started to run the notebook: {sys.executable}") from None
+        self.process = psutil.Process(pid)
+        self.watcher = threading.Thread(target=self._watch, args=[self.process.memory_info().rss], daemon=True)
+        self.watcher.start()
+
+    def ask(self, request: object) -> Any:
+        self.step += 1
+        try:
+            self.requests.write(json.dumps(request).encode("ascii") + b"\n")
+            self.requests.flush()
+            return json.loads(self.replies.readline(MAX_REPLY_BYTES))
+        except (OSError, ValueError, RecursionError):
+            raise Died(self.cause or "made Python crash or shut down") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.finished.set()
+        self.watcher.join()
+        self._kill()
+        with suppress(OSError):  # What is left in the buffer has nowhere to go.
+            self.cleanup.close()
+
+    def _started(self) -> tuple[IO[bytes], IO[bytes]]:
+        worker = self.cleanup.enter_context(_python("once", self.limits.modules, subprocess.PIPE, subprocess.PIPE))
+        assert worker.stdin and worker.stdout
+        return worker.stdin, worker.stdout
+
+    def _forked(self) -> tuple[IO[bytes], IO[bytes]]:
+        """Each thread keeps one forker, which ends when its connection closes."""
+        if getattr(_forkers, "modules", None) != self.limits.modules or _forkers.process.poll() is not None:
+            _forkers.control, far_end = socket.socketpair()
+            with far_end:
+                _forkers.process = _python("fork", self.limits.modules, far_end.fileno(), subprocess.DEVNULL)
+            _forkers.modules = self.limits.modules
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            socket.send_fds(_forkers.control, [b"."], [theirs.fileno()])
+            return self.cleanup.enter_context(ours.makefile("wb")), self.cleanup.enter_context(ours.makefile("rb"))
+
+    def _watch(self, memory_at_start: int) -> None:
+        step, at_start, used, idle, begun = -1, 0.0, 0.0, 0.0, 0.0
+        with suppress(psutil.Error):
+            while not self.cause and not self.finished.wait(WATCH_EVERY):
+                before, used = used, sum(self.process.cpu_times()[:2])
+                if step != self.step:
+                    step, at_start, idle, begun = self.step, used, 0.0, time.monotonic()
+                idle = idle + WATCH_EVERY if used == before else 0.0
+                seconds = self.limits.seconds
+                if max(used - at_start, idle, (time.monotonic() - begun) / 20) > seconds:
+                    self.cause = f"was still running after {seconds:.2g} seconds, so it was stopped"
+                elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
+                    self.cause = f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped"
+                elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:
+                    self.cause = "kept starting other programs, so it was stopped"
+        self._kill()
+
+    @property
+    def may_start_programs(self) -> bool:
+        return "seccomp" not in self.protection
+
+    def _kill(self) -> None:
+        with suppress(psutil.Error):
+            for process in self.process.children(recursive=True) if self.may_start_programs else []:
+                with suppress(psutil.Error):
+                    process.kill()
+            self.process.kill()
+        if sys.platform != "win32" and self.may_start_programs:
+            with suppress(OSError):  # Its session also holds the programs that it has disowned.
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+
+def _python(mode: str, modules: Sequence[str], stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
+    """A Python that knows none of the instructor's variables, which may hold passwords."""
+    start = f"import sys; sys.path.append({os.path.dirname(PACKAGE)!r}); import {__package__}.worker as w; w.main()"
+    kept = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name == "PYTHONPATH"}
+    command = [sys.executable, "-P", "-c", start, mode, *modules]
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, env=kept | SETTINGS)

@@ -1,0 +1,216 @@
+"""Makes a sound copy of a damaged notebook, and says what it mended."""
+
+import ast
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, stamp_of
+from blackjack_helpers.replay.handout import Handout, defines, is_answer, is_test, name_of
+from blackjack_helpers.replay.source import parse, statements, syntax_error
+
+MAX_CELLS = 2000
+FENCE = re.compile(r"^ *(?:```|~~~).*\n((?s:.*?))^ *(?:```|~~~)", re.MULTILINE)
+UNFINISHED = re.compile(r"raise NotImplementedError\b.*")
+
+
+@dataclass
+class Repaired:
+    notebook: Notebook
+    repairs: list[str] = field(default_factory=list)
+    versions: dict[str, int] = field(default_factory=dict)
+    """How many different attempts at each code answer the notebook holds."""
+
+    def answers(self) -> dict[str, str]:
+        return {name_of(cell): cell["source"] for cell in self.notebook["cells"] if is_answer(cell)}
+
+
+def is_lesson(notebook: Notebook, handout: Handout) -> bool:
+    stamped = stamp_of(notebook).get("lesson")
+    labels = {name_of(cell) for cell in notebook["cells"] if is_answer(cell)}
+    answers = {name for name, cell in handout.cells.items() if is_answer(cell)}
+    found = (labels & answers) | {
+        name
+        for name, function in handout.exercises.items()
+        if any(defines(cell["source"], function) for cell in notebook["cells"])
+    }
+    looks_like_another = stamped or len(labels - answers) > len(labels & answers)
+    return stamped == handout.name or len(found) > (len(answers) / 2 if looks_like_another else 0)
+
+
+def repair(notebook: Notebook, handout: Handout, choices: Mapping[str, int] | None = None) -> Repaired:
+    """The student's cells in their order, around the lesson's own. `choices` picks among attempts at an answer."""
+    if len(notebook["cells"]) > MAX_CELLS:
+        raise UserError(f"it has more than {MAX_CELLS:,} cells.")
+    if not is_lesson(notebook, handout):
+        other = stamp_of(notebook).get("lesson")
+        raise UserError(f"it is the wrong lesson: {str(other)[:40] + ', ' if other else ''}not {handout.name}.")
+    return _Repair(notebook, handout, choices or {}).result
+
+
+class _Repair:
+    def __init__(self, notebook: Notebook, handout: Handout, choices: Mapping[str, int]) -> None:
+        self.handout, self.theirs = handout, notebook["cells"]
+        stamped = stamp_of(notebook).get("cells")
+        self.handed_out = {fingerprint(cell["source"]) for cell in handout.release["cells"]}
+        self.handed_out |= set(map(str, stamped.values())) if isinstance(stamped, dict) else set()
+        self.claimed: dict[int, Cell] = {}
+        self.faults: dict[str, list[str]] = {}
+        self.result = Repaired({"nbformat": 4, "nbformat_minor": 5, "metadata": handout.release["metadata"]})
+        self.copied_from: dict[str, int] = {}
+        found = {name: self._fixed(name) for name, cell in handout.cells.items() if not is_answer(cell)}
+        found |= {name: self._code_answer(name, choices.get(name, 0)) for name in handout.exercises}
+        found |= {name: self._written_answer(name) for name in handout.cells if name not in found}
+        self.result.notebook["cells"] = self._assembled(found)
+        self.result.repairs = [f"{fault}: {', '.join(names)}" for fault, names in self.faults.items()]
+
+    def _note(self, fault: str, name: str) -> None:
+        self.faults.setdefault(fault, []).append(name)
+
+    def _is_untouched(self, source: str) -> bool:
+        return fingerprint(source) in self.handed_out
+
+    def _labelled(self, name: str) -> list[int]:
+        """The cells that have this grade_id, or else its cell id or its text."""
+        free = {at: cell for at, cell in enumerate(self.theirs) if at not in self.claimed}
+        if found := [at for at, cell in free.items() if name_of(cell) == name]:
+            if len(found) > 1:
+                self._note("set aside a duplicate cell", name)
+            return found
+        model, free = self.handout.cells[name], {at: cell for at, cell in free.items() if not name_of(cell)}
+        found = [at for at, cell in free.items() if cell.get("id") == model["id"]]
+        if not is_answer(model):
+            found = found or [at for at, cell in free.items() if cell["source"].strip() == model["source"].strip()]
+        if found:
+            self._note("restored lost metadata", name)
+        return found[:1]
+
+    def _claim(self, name: str, at: int | None, source: str | None = None) -> Cell:
+        cell = deepcopy(self.handout.hidden.get(name, self.handout.cells[name])) | {
+            "id": self.handout.cells[name]["id"]
+        }
+        if source is not None:
+            cell["source"] = source
+        if at is None:
+            self._note("put back a missing cell", name)
+        elif name not in self.copied_from:
+            self.claimed[at] = cell
+            if (kind := self.theirs[at].get("cell_type")) != cell["cell_type"]:
+                self._note(f"turned a cell back to {cell['cell_type']}", name)
+            elif kind == "markdown" and isinstance(pictures := self.theirs[at].get("attachments"), dict):
+                cell["attachments"] = pictures
+        return cell
+
+    def _fixed(self, name: str) -> Cell:
+        """A test or another locked cell, which is always the lesson's own."""
+        at = next(iter(self._labelled(name)), None)
+        ours = [cells[name]["source"].strip() for cells in (self.handout.cells, self.handout.hidden) if name in cells]
+        if at is not None and (source := self.theirs[at]["source"]).strip() not in ours:
+            self._note(f"replaced an {'outdated' if self._is_untouched(source) else 'edited'} cell", name)
+        return self._claim(name, at)
+
+    def _code_answer(self, name: str, choice: int) -> Cell:
+        function, stub, own = self.handout.exercises[name], self.handout.cells[name]["source"], self._labelled(name)
+        codes = {at: _code_in(cell) for at, cell in enumerate(self.theirs) if not self._is_untouched(cell["source"])}
+        begun = [at for at, code in codes.items() if defines(code, function) and not _is_stub(code, stub, function)]
+        begun.sort(key=lambda at: (at not in own, self.theirs[at].get("cell_type") != "code", -at))
+        attempts = list({codes[at]: at for at in reversed(begun)}.values())
+        attempts.sort(key=begun.index)
+        self.result.versions[name] = len(attempts)
+        if not attempts:
+            at = next((at for at in own if at in codes), next(iter(own), None))
+            return self._claim(name, at, None if at is None else codes.get(at, self.theirs[at]["source"]))
+        at = attempts[choice]
+        source = codes[at]
+        if at not in own:
+            self._note("took the answer from another cell", name)
+        if at in self.claimed or (at not in own and name_of(self.theirs[at]) in self.handout.exercises):
+            source = "\n\n".join(each.text for each in statements(source) if function in each.effects.defines) or source
+            self.copied_from[name] = at
+        if (finished := _without_leftover_raise(source)) != source:
+            self._note("removed a leftover raise NotImplementedError()", name)
+        return self._claim(name, at, finished)
+
+    def _written_answer(self, name: str) -> Cell:
+        own = self._labelled(name)
+        written = [at for at in own if self._has_own_words(at)]
+        if not written and (written := self._added_near(name, own)):
+            self._note("took the answer from another cell", name)
+        if not written:
+            return self._claim(name, next(iter(own), None))
+        return self._claim(name, written[0], "\n\n".join(dict.fromkeys(self.theirs[at]["source"] for at in written)))
+
+    def _has_own_words(self, at: int) -> bool:
+        source = self.theirs[at]["source"]
+        return bool(source.strip()) and not self._is_untouched(source)
+
+    def _added_near(self, name: str, own: list[int]) -> list[int]:
+        """The student's text between the question and the lesson's next cell."""
+        released = self.handout.release["cells"]
+        question = released[max(0, released.index(self.handout.cells[name]) - 1)]
+        asked = [at for at, cell in enumerate(self.theirs) if _is_copy_of(cell, question)] or own
+        others = [cell for cell in released if name_of(cell) != name]
+        found = []
+        for at in range(asked[0] + 1, len(self.theirs)) if asked else ():
+            cell = self.theirs[at]
+            if at in self.claimed or any(_is_copy_of(cell, other) for other in others):
+                break
+            if self._has_own_words(at) and (cell.get("cell_type") != "code" or not statements(cell["source"])):
+                found.append(at)
+        return found
+
+    def _assembled(self, found: Mapping[str, Cell]) -> list[Cell]:
+        cells = []
+        for at, cell in enumerate(self.theirs):
+            if at in self.claimed:
+                cells.append(self.claimed[at])
+            elif not (is_test(cell | {"cell_type": "code"}) and self._is_untouched(cell["source"])):
+                cells.append(_plain(cell, at))
+            cells += [found[name] for name, origin in self.copied_from.items() if origin == at]
+        place = 0
+        for name in self.handout.cells:
+            if found[name] not in cells:
+                cells.insert(place, found[name])
+            place = max(place, cells.index(found[name]) + 1)
+        return cells
+
+
+def _is_copy_of(cell: Cell, released: Cell) -> bool:
+    return bool(cell.get("id") == released["id"] or cell["source"] == released["source"])
+
+
+def _plain(cell: Cell, at: int) -> Cell:
+    kind = cell.get("cell_type") if cell.get("cell_type") in ("markdown", "raw") else "code"
+    plain = {"id": f"own-cell-{at}", "cell_type": kind, "metadata": {}, "source": cell["source"]}
+    return plain | ({"outputs": [], "execution_count": None} if kind == "code" else {})
+
+
+def _code_in(cell: Cell) -> str:
+    fenced = FENCE.findall(cell["source"]) if cell.get("cell_type") != "code" else []
+    return "\n".join(fenced) or str(cell["source"])
+
+
+def _is_stub(source: str, stub: str, function: str) -> bool:
+    """Whether the function is as it was handed out, comments apart."""
+    theirs, given = (
+        [each.node for each in statements(code) if function in each.effects.defines] for code in (source, stub)
+    )
+    return bool(theirs and given) and all(ast.dump(node) == ast.dump(given[-1]) for node in theirs)
+
+
+def _without_leftover_raise(source: str) -> str:
+    """The stub's `raise`, where the student wrote their code beside it and not in its place."""
+    if not UNFINISHED.search(source) or syntax_error(source):
+        return source
+    lines = re.split(r"\r\n?|\n", source)
+    for block in (
+        getattr(node, "body", None) for node in ast.walk(parse(source)[1]) if not isinstance(node, ast.Module)
+    ):
+        for node in block if isinstance(block, list) and len(block) > 1 else []:
+            if isinstance(node, ast.Return):
+                break
+            if isinstance(node, ast.Raise) and node.lineno == node.end_lineno:
+                lines[node.lineno - 1] = UNFINISHED.sub("pass", lines[node.lineno - 1])
+    return "\n".join(lines)

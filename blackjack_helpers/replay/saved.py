@@ -1,0 +1,96 @@
+"""Checks a saved file on the student's own computer, against the student copy of its lesson."""
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import Notebook, read_notebook, stamp_of
+from blackjack_helpers.pictures.feedback import Status, Verdict
+from blackjack_helpers.pictures.panel import panel, prose
+from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.replay.handout import Handout, is_test, name_of
+from blackjack_helpers.replay.marking import mark
+from blackjack_helpers.replay.process import Limits
+from blackjack_helpers.replay.repair import is_lesson
+from blackjack_helpers.workspace.folder import files_of, released_lessons
+
+SECONDS = 10  # a student's laptop may be slower than the grader's computer
+
+
+@dataclass
+class Review:
+    path: Path
+    handout: Handout
+    verdicts: list[Verdict]
+    unfinished: list[str]
+    """What would lose marks. Extra credit is not in it."""
+    warnings: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        lines = [self._heading(), *(f"! {warning}" for warning in self.warnings)]
+        for verdict in self.verdicts:
+            lines.append(f"  {verdict.status.value}: {verdict.exercise}")
+            lines += [f"      {line}" for line in verdict.text().splitlines() if verdict.status is Status.FAILING]
+        return "\n".join([*lines, *self.remarks, f"The file to upload is {self.path}"])
+
+    def html(self) -> str:
+        warnings = "".join(f"<p><strong>! {prose(warning)}</strong></p>" for warning in self.warnings)
+        statuses = "".join(f"<li>{each.status.value}: {prose(each.exercise)}</li>" for each in self.verdicts)
+        remarks = "".join(f"<p>{prose(line)}</p>" for line in [*self.remarks, f"The file to upload is `{self.path}`"])
+        body = f"<p><strong>{prose(self._heading())}</strong></p>{warnings}<ul>{statuses}</ul>{remarks}"
+        failures = "".join(verdict.html() for verdict in self.verdicts if verdict.status is Status.FAILING)
+        return panel(body, "bj-failing" if self.unfinished or self.warnings else "bj-passed") + failures
+
+    def _heading(self) -> str:
+        passed = sum(verdict.status is Status.PASSED for verdict in self.verdicts)
+        return f"{self.path.name}, as saved {_ago(self.path)}: {passed} of {len(self.verdicts)} checks pass."
+
+
+def lesson_of(path: Path, notebook: Notebook) -> Handout:
+    lessons = released_lessons(*path.resolve().parents[:3])
+    stamped = stamp_of(notebook).get("lesson")
+    for name in sorted(lessons, key=lambda name: (name != stamped, name != path.stem)):
+        released = lessons[name]
+        files = {each.relative_to(released.parent).as_posix(): each.read_bytes() for each in files_of(released)}
+        handout = Handout(name, read_notebook(released), {key: files[key] for key in files if key != released.name})
+        if is_lesson(notebook, handout):
+            return handout
+    raise UserError(f"{path} is not one of the lessons, which are: {', '.join(lessons)}.")
+
+
+def review(path: Path) -> Review:
+    notebook = read_notebook(path)
+    handout = lesson_of(path, notebook)
+    marked = mark(path.read_bytes(), handout, Limits(SECONDS))
+    found = Review(path.resolve(), handout, [result.verdict for result in marked.results.values()], [])
+    answers = marked.copy.answers()
+    for question in handout.questions:
+        if not question.is_written:
+            is_done = question.name in marked.passed
+        elif not (is_done := answers.get(question.name) != handout.cells[question.name]["source"]):
+            found.warnings.append(f"The written answer {question.name} is still blank in the saved file.")
+        if not is_done and question.is_extra:
+            found.remarks.append(f"{question.title} is extra credit, so you may leave it.")
+        elif not is_done:
+            found.unfinished.append(question.title)
+    if unknown := [
+        name for cell in notebook["cells"] if is_test(cell) and (name := name_of(cell)) not in handout.cells
+    ]:
+        found.warnings.append(f"{', '.join(unknown)} is not in the installed copy of this lesson, and was not run.")
+    if marked.release not in ("", handout.version):
+        found.remarks.append("The installed lesson is another release. `blackjack lab --update` brings it in.")
+    found.remarks += [f"In a copy, this check {repair}. The grader will do the same." for repair in marked.copy.repairs]
+    found.remarks.append("The grader also tries further cases of the same rules.")
+    return found
+
+
+def _ago(path: Path) -> str:
+    seconds = max(0, round(time.time() - path.stat().st_mtime))
+    unit, size = next(
+        pair
+        for pair in [("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)]
+        if seconds >= pair[1] or pair[1] == 1
+    )
+    return f"{counted(seconds // size, unit)} ago"

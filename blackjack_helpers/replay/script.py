@@ -1,0 +1,78 @@
+"""Writes a notebook's answers out as a program that plays in a terminal."""
+
+import ast
+import re
+from collections.abc import Collection, Sequence
+from copy import copy
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import Cell, Notebook
+from blackjack_helpers.replay.handout import Handout, name_of
+from blackjack_helpers.replay.needs import ANY_NAME, Needs
+from blackjack_helpers.replay.repair import repair
+from blackjack_helpers.replay.source import DEFINITIONS, Statement, bound_by, syntax_error
+
+DECK_MAKER = "shuffled_deck"
+
+
+def script_of(notebook: Notebook, handout: Handout) -> str:
+    mended = repair(notebook, handout)
+    cells, answers = mended.notebook["cells"], mended.answers()
+    needs = Needs(cells, handout.exercises)
+    begun = {function for name, function in handout.exercises.items() if answers[name] != handout.cells[name]["source"]}
+    game = _game(handout, needs)
+    takes_deck = game in needs.functions and _required(needs.functions[game]) == 1
+    start = [game, *[DECK_MAKER] * takes_deck] if game else []
+    _refuse_unfinished(needs.of(start), begun, cells, handout)
+    needed = needs.of([*begun, *start])
+    lines = [needs.lines[number].statement for number in sorted({each for group in needed.values() for each in group})]
+    imports = [_import(each, needed) for each in lines if isinstance(each.node, ast.Import | ast.ImportFrom)]
+    if takes_deck and not needed[DECK_MAKER]:
+        imports.append(f"from blackjack_helpers.lent import {DECK_MAKER}")
+    text = "\n".join([f'"""My answers to {handout.name}."""', "", *dict.fromkeys(filter(None, imports)), "", ""])
+    for statement in lines:
+        if isinstance(statement.node, DEFINITIONS):
+            text = f"{text.rstrip()}\n\n\n{statement.text}\n\n\n"
+        elif not isinstance(statement.node, ast.Import | ast.ImportFrom):
+            text += f"{statement.text}\n"
+    call = f"if __name__ == '__main__':\n    {game}({f'{DECK_MAKER}()' * takes_deck})" if game else ""
+    return f"{text.rstrip()}\n\n\n{call}".rstrip() + "\n"
+
+
+def _game(handout: Handout, needs: Needs) -> str:
+    """The function that the lesson gives to `play`, or else the last one that asks questions and takes nothing."""
+    code = "\n".join(cell["source"] for cell in handout.release["cells"] if cell["cell_type"] == "code")
+    played = [name for name in re.findall(r"^play\((\w+)", code, re.MULTILINE) if name in needs.exercises]
+    asking = [
+        name
+        for name in handout.exercises.values()
+        if name in needs.functions and _required(needs.functions[name]) == 0 and "input" in needs.of([name])
+    ]
+    return str(next(reversed(played or asking), ""))
+
+
+def _required(function: Statement) -> int | None:
+    node = function.node
+    return len(node.args.args) - len(node.args.defaults) if isinstance(node, ast.FunctionDef) else None
+
+
+def _refuse_unfinished(
+    needed: Collection[str], begun: Collection[str], cells: Sequence[Cell], handout: Handout
+) -> None:
+    for cell in cells:
+        function = handout.exercises.get(name_of(cell), "")
+        if function in needed and (error := syntax_error(cell["source"])):
+            raise UserError(f"The cell of {function} has a syntax error on line {error.lineno}: {error.msg}.")
+    if missing := [name for name in handout.exercises.values() if name in needed and name not in begun]:
+        raise UserError(f"The game needs {', '.join(missing)}. Write your answer, save the notebook, and try again.")
+
+
+def _import(statement: Statement, needed: Collection[str]) -> str:
+    """Only the names that are used, so that the program does not load Jupyter's widgets."""
+    node = copy(statement.node)
+    assert isinstance(node, ast.Import | ast.ImportFrom)
+    node.names = [alias for alias in node.names if bound_by(alias) in needed]
+    is_everything_of_ours = (
+        statement.effects.defines == {ANY_NAME} and getattr(node, "module", "") == "blackjack_helpers"
+    )
+    return ast.unparse(node) if node.names and not is_everything_of_ours else ""

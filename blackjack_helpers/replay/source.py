@@ -1,0 +1,147 @@
+"""Reads a code cell as top-level statements, with the names that each one uses and changes. Nothing is run."""
+
+import ast
+import re
+import symtable
+import textwrap
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+MAX_CELL_CHARACTERS = 100_000
+MAX_MAGIC_LINES = 50
+MAGIC = re.compile(r"(\s*)(?:%time +(?P<timed>.+)|[%!?].*|\w+ *= *[%!].*|[\w.]+\?+ *|(?:pip|conda) +install .*)")
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+CHANGE_AND_RETURN = {"pop", "popitem", "setdefault", "append", "extend", "update", "add"}
+CHANGE_THEIR_ARGUMENT = {"shuffle", "setattr", "insort", "heappush"}
+
+
+@dataclass
+class Effects:
+    """What running some code does to names. The bodies of the functions that it defines do not count."""
+
+    binds: set[str] = field(default_factory=set)
+    defines: set[str] = field(default_factory=set)  # bound to a function, a class or an import
+    stores_in: set[str] = field(default_factory=set)  # name[key] = ... or name.part = ...
+    changes: set[str] = field(default_factory=set)  # name.append(...) or shuffle(name)
+    calls: dict[str, set[str]] = field(default_factory=dict)  # each function, with the names passed to it
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.stmt
+    text: str
+    line: int
+    reads: frozenset[str]
+    """The global names that it mentions, in the bodies of its functions too."""
+    effects: Effects
+
+
+def parse(source: str) -> tuple[str, ast.Module]:
+    """The cell as plain Python, with `pass` for each of IPython's own lines. Raises SyntaxError."""
+    if len(source) > MAX_CELL_CHARACTERS:
+        raise SyntaxError(f"the cell is longer than {MAX_CELL_CHARACTERS:,} characters")
+    lines = re.split(r"\r\n?|\n", textwrap.dedent(source) if source.lstrip("\n")[:1] in " \t" else source)
+    for _ in range(MAX_MAGIC_LINES):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return "\n".join(lines), ast.parse("\n".join(lines))
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+            if not (magic := MAGIC.fullmatch(lines[at])):
+                raise
+            lines[at] = magic[1] + (magic["timed"] or "pass")
+        except (ValueError, RecursionError, MemoryError):
+            break
+    raise SyntaxError("Python cannot read this cell")
+
+
+def syntax_error(source: str) -> SyntaxError | None:
+    try:
+        parse(source)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+@lru_cache(maxsize=256)
+def statements(source: str) -> tuple[Statement, ...]:
+    """Empty if the cell has a syntax error, as Jupyter would then run none of it."""
+    try:
+        plain, tree = parse(source)
+    except SyntaxError:
+        return ()
+    lines = plain.encode("utf-8").split(b"\n")
+    found = []
+    for node in tree.body:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        own = lines[first - 1 : node.end_lineno]
+        if not (rest := own[-1][node.end_col_offset :].strip()).startswith(b"#") and rest:
+            own[-1] = own[-1][: node.end_col_offset]
+        text = b"\n".join(own)[node.col_offset :].decode("utf-8")
+        found.append(Statement(node, text, first, frozenset(_globals_in(text)), effects_of([node])))
+    return tuple(found)
+
+
+def _globals_in(text: str) -> Iterator[str]:
+    with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        tables = [symtable.symtable(text, "<cell>", "exec")]
+        for table in tables:
+            tables += table.get_children()
+            for name in table.get_symbols():
+                # A class body may read a global and then give its own attribute the same name.
+                outside = name.is_global() or table.get_type() == "class"
+                if outside and (name.is_referenced() or (table is not tables[0] and name.is_declared_global())):
+                    yield name.get_name()
+
+
+def effects_of(body: Iterable[ast.AST]) -> Effects:
+    effects, waiting = Effects(), list(body)
+    for node in waiting:
+        match node:
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+                effects.defines.add(name)
+                continue
+            case ast.comprehension():
+                waiting += [node.iter, *node.ifs]
+                continue
+            case ast.Lambda():
+                continue
+            case ast.alias():
+                effects.defines.add(bound_by(node))
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda()):
+                effects.defines.add(name)
+            case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
+                effects.binds.add(name)
+            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
+                effects.stores_in |= roots([node])
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+                effects.changes |= roots([method])
+            case ast.Call(func=function):
+                name = getattr(function, "id", None) or getattr(function, "attr", "")
+                passed = roots([*node.args, *(keyword.value for keyword in node.keywords)])
+                effects.changes |= passed if name in CHANGE_THEIR_ARGUMENT else set()
+                if isinstance(function, ast.Name):
+                    effects.calls.setdefault(name, set()).update(passed)
+                elif name in CHANGE_AND_RETURN:
+                    effects.changes |= roots([function])
+        waiting += ast.iter_child_nodes(node)
+    effects.binds |= effects.defines
+    return effects
+
+
+def bound_by(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def roots(nodes: Iterable[ast.AST]) -> set[str]:
+    """`table` for `table[0].cards`."""
+    found = set()
+    for node in nodes:
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            node = node.value
+        if isinstance(node, ast.Name):
+            found.add(node.id)
+    return found
