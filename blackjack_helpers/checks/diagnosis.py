@@ -6,6 +6,7 @@ import inspect
 from blackjack_helpers.checks import traps
 from blackjack_helpers.checks.call import Call
 from blackjack_helpers.checks.lesson import EXERCISES, Exercise
+from blackjack_helpers.checks.slips import find_slip
 from blackjack_helpers.pictures.feedback import Status, Verdict
 from blackjack_helpers.pictures.values import brief, counted
 from blackjack_helpers.runner.explain import explain
@@ -50,7 +51,10 @@ def diagnose(call: Call) -> Verdict:
         advice = f"Put your code in place of `raise NotImplementedError()` on line {place.number}, and run that cell."
         return Verdict(exercise.name, Status.NOT_STARTED, f"{exercise.name} is not started yet.", advice)
     verdict = Verdict(exercise.name, Status.FAILING, call.facts, evidence=_evidence(call), changes=call.changes)
-    verdict.mistake, verdict.advice = _cause(call) or (None, _something_to_try(call))
+    cause, slip = _cause(call), None if call.problem == "borrowed" else find_slip(call)
+    verdict.mistake, verdict.advice = cause or slip or (None, _something_to_try(call))
+    if slip:  # It points at a line, which helps more than the kind of mistake does.
+        verdict.advice = slip[1]
     return verdict
 
 
@@ -58,7 +62,12 @@ def _cause(call: Call) -> tuple[str, str] | None:
     for recognise in [*traps.BEFORE_THE_LESSONS, *call.student.exercise.mistakes, *traps.AFTER_THE_LESSONS]:
         if advice := recognise(call):
             return recognise.__name__, advice
-    return explain(call.run, call.student.snapshot.names)
+    explanation = explain(call.run, call.student.snapshot.names)
+    helpers = [name for name in call.run.failed_inside if name in call.student.exercise.uses and name in EXERCISES]
+    if helpers and not call.raised(Exception, "NoneType") and (call.after or [True])[0]:
+        words = f"`{EXERCISES[helpers[0]].signature}` works, so look at what you pass to it, and in which order."
+        return (explanation or ("helper_misused",))[0], f"The error came from inside another function. {words}"
+    return explanation
 
 
 def _something_to_try(call: Call) -> str:
@@ -69,7 +78,7 @@ def _something_to_try(call: Call) -> str:
             f'`hint("{name}")`.'
         )
     arguments = "".join(f", {value!r}" for value in call.before)
-    if len(arguments) > 120:
+    if len(arguments) > 120 or "path" in call.student.exercise.parameters:  # `step` would open a real file.
         return f'Print your variables inside the function to see where they go wrong, or try `hint("{name}")`.'
     return f"To watch it line by line, run `step({name}{arguments})` in a new cell."
 
@@ -79,8 +88,8 @@ def _evidence(call: Call) -> str:
     lines: list[str] = []
     if call.turn is not None or len(call.run.turns) > 1:
         lines = _dialogue(call)
-    if call.run.place:
-        lines.append(str(call.run.place))
+    if place := call.run.place:
+        lines += map(str, filter(None, [place.caller, place]))
     return "\n".join(lines)
 
 

@@ -9,7 +9,7 @@ from blackjack_helpers.checks.call import Call, as_arguments, same
 from blackjack_helpers.checks.lesson import Mistake
 from blackjack_helpers.runner.explain import overwritten_builtin
 from blackjack_helpers.runner.origin import is_students
-from blackjack_helpers.runner.reading import squeezed
+from blackjack_helpers.runner.reading import numbers_in, squeezed
 
 
 def borrowed_answer(call: Call) -> str | None:
@@ -72,10 +72,14 @@ def wrong_type(call: Call) -> str | None:
         return None
     if isinstance(call.came, str) and call.came.strip() == str(call.expected):
         return "The digits are right, but this is a string and not a number. Look for quotes or `str()` around it."
+    if isinstance(call.came, str) and isinstance(call.expected, int) and numbers_in(call.came) == [call.expected]:
+        return (
+            "The number is right, but it is inside a sentence. Look at the `return`: it should give the number alone."
+        )
     if isinstance(call.came, float) and call.came == call.expected:
         return "The value is right, but it is a float and should be an int. Look for `/`, `float()` or a `.0`."
     if isinstance(call.came, list | tuple) and any(same(item, call.expected) for item in call.came):
-        return "The right answer is in there, but wrapped up. Look for a comma or brackets on the `return` line."
+        return f"The right answer is in there, but inside a {type(call.came).__name__}. Look at what follows `return`."
     return None
 
 

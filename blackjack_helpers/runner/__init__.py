@@ -43,6 +43,8 @@ class Run:
     stopped: Stop | None = None
     place: Place | None = None
     """The student's line that raised the error or was stopped."""
+    failed_inside: list[str] = field(default_factory=list)
+    """The functions that were running when the error was raised."""
     variables: Namespace = field(default_factory=dict)
     """The function's own variables, as it left them."""
     borrowed: set[CodeType] = field(default_factory=set)
@@ -112,7 +114,8 @@ def run(
             raise
         except BaseException as error:
             if watchdog.stopped is None:
-                outcome.place = last_place(traceback.walk_tb(error.__traceback__))
+                frames = list(traceback.walk_tb(error.__traceback__))
+                outcome.place, outcome.failed_inside = last_place(frames), [frame.f_code.co_name for frame, _ in frames]
                 if isinstance(error, SystemExit):
                     outcome.stopped = Stop.EXIT
                 else:

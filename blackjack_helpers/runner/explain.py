@@ -30,6 +30,8 @@ ERRORS = [
     ("value_is_none", r"(?:AttributeError|TypeError): .*NoneType",
      "A value on this line is None. That comes from a function with no `return`, or from keeping the result of "
      "`append` or `shuffle`. Look at where each value was made."),
+    ("not_a_list_to_join", r"TypeError: can only join an iterable",
+     "`join` was given something that is no list, perhaps None from a function with no `return`. Print it first."),
     ("missing_brackets", r"(?:AttributeError|TypeError): .*'(?:builtin_function_or_method|function|method)'",
      "A function is used here without being called. Look for missing round brackets after its name."),
     ("text_mixed_with_number",

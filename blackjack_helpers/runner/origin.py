@@ -27,6 +27,8 @@ class Place:
     function: str
     filename: str
     number: int
+    caller: "Place | None" = None
+    """The line of the student's other function that led here."""
 
     def text(self, offset: int = 0) -> str:
         return linecache.getline(self.filename, self.number + offset).strip()
@@ -63,7 +65,10 @@ def is_students(function: object) -> bool:
 def last_place(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
     """The innermost of the student's lines, given frames from the outermost in."""
     theirs = [(frame.f_code, number) for frame, number in frames if origin_of_frame(frame) is Origin.STUDENT]
-    if not theirs:
-        return None
-    code, number = theirs[-1]
-    return Place(code.co_qualname.partition(".<")[0], code.co_filename, number)
+    place = None
+    for code, number in theirs:
+        function = code.co_qualname.partition(".<")[0]
+        place = Place(
+            function, code.co_filename, number, place.caller if place and place.function == function else place
+        )
+    return place

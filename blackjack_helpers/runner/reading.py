@@ -91,7 +91,24 @@ def totals_said(text: str, owner: str) -> list[int]:
     if stated := re.findall(verb + r"(\d{1,9})point", squeezed(without_cards(text))):
         return [int(stated[-1])]
     about_them = " ".join(remark.text for remark in remarks(text) if remark.owner == owner)
-    return [int(number) for number in re.findall(r"\d{1,9}", without_cards(about_them))]
+    return numbers_in(about_them)
+
+
+def numbers_in(text: str) -> list[int]:
+    """Not the ranks of cards, and not the 21 of 'over 21' or '19/21'."""
+    words = re.sub(r"(?i)(/|over|past|of|than) ?21", "", without_cards(text))
+    return [int(number) for number in re.findall(r"\d{1,9}", words)]
+
+
+def gives_total(text: str, owner: str, total: int) -> bool:
+    """Where a name may follow its number, as in '19 for you, 18 for the dealer', any number will do."""
+    if total in totals_said(text, owner):
+        return True
+    with_numbers = [remark for remark in remarks(text) if numbers_in(remark.text)]
+    name_first = all(OWNER.match(remark.text) for remark in with_numbers)
+    one_each = {remark.owner for remark in with_numbers} >= {YOU, DEALER}
+    stated = re.search(r"(youhave|dealerhas)\d+point", squeezed(without_cards(text)))
+    return not (stated or (name_first and one_each)) and total in numbers_in(text)
 
 
 def results_said(text: str, results: Iterable[str], ending: str) -> list[str]:

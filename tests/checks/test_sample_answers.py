@@ -35,7 +35,8 @@ def test_a_wrong_answer_fails_and_its_mistake_is_named(sample):
     assert failure.advice
     assert failure_of(sample.exercise, notebook) == failure, "the verdict changed on a second check"
     answer_lines = [line.strip() for line in reference(sample.exercise).splitlines()[1:] if len(line.strip()) > 18]
-    assert not any(line in failure.advice for line in answer_lines)
+    given = sample.source + " ".join(exercise.signature for exercise in EXERCISES.values())
+    assert not any(line in failure.advice and line not in given for line in answer_lines)
 
 
 def test_every_known_mistake_has_an_answer_that_provokes_it():

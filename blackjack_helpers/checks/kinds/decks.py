@@ -56,6 +56,23 @@ def loops_cut_short(call: Call) -> str | None:
     return None
 
 
+def paired_not_combined(call: Call) -> str | None:
+    cards = cards_in(", ".join(call.result)) if only_missing(call) else []
+    if len(cards) == len({card[:-1] for card in cards}) == len({card[-1] for card in cards}) == 4:
+        return "Each suit met only one rank. Every rank must meet every suit: is one loop inside the other?"
+    return None
+
+
+def ranks_in_one_suit(call: Call) -> str | None:
+    missing = only_missing(call)
+    if missing and len(missing) == 3 * len({card[:-1] for card in missing}) < 39 and len({c[-1] for c in missing}) == 3:
+        return (
+            "Some ranks exist in only one suit. Look at the indentation: are their lines inside the "
+            "loop over the suits?"
+        )
+    return None
+
+
 def rank_missing(call: Call) -> str | None:
     missing = only_missing(call)
     ranks = list(dict.fromkeys(card[:-1] for card in missing))
@@ -107,7 +124,9 @@ def card_misspelt(call: Call) -> str | None:
 MISTAKES: list[Mistake] = [
     deck_is_shared,
     deck_is_empty,
+    paired_not_combined,
     loops_cut_short,
+    ranks_in_one_suit,
     rank_missing,
     suit_missing,
     numbers_for_names,

@@ -7,7 +7,7 @@ from blackjack_helpers.checks.call import Call, Student
 from blackjack_helpers.checks.lesson import Mistake
 from blackjack_helpers.game.cards import Card, high_total, new_deck
 from blackjack_helpers.pictures.values import brief, counted
-from blackjack_helpers.runner.reading import DEALER, YOU, hands_shown, remarks, totals_said
+from blackjack_helpers.runner.reading import DEALER, YOU, gives_total, hands_shown, remarks, totals_said
 
 
 def stacked(cards: Sequence[Card]) -> list[Card]:
@@ -46,7 +46,7 @@ def shows(text: str, hand: Sequence[Card]) -> bool:
 def should_say_total(call: Call, owner: str, hand: Sequence[Card]) -> None:
     ending, total = call.run.turns[-1].printed, high_total(hand)
     said = totals_said(ending, owner)
-    if total not in said:
+    if not gives_total(ending, owner, total):
         wanted = f"'{'Dealer has' if owner == DEALER else 'You have'} {total} points.' for {brief(list(hand))}"
         facts = f"gave {said[-1] if said else 'no total'} at the end, but should say {wanted}."
         at = str(said[-1]) if said else ""
@@ -102,7 +102,7 @@ def hand_not_shown(call: Call) -> str | None:
 
 
 def opening_cards_miscounted(call: Call) -> str | None:
-    if call.problem == "hand" and call.turn == 0 and len(call.came) != 2:
+    if call.problem == "hand" and call.turn == 0 and len(call.came) != 2 and cards_taken(call, "") < 6:
         return "A hand starts with two cards. Count the cards that are dealt before the first question."
     return None
 
@@ -121,7 +121,9 @@ def answers_swapped(call: Call) -> str | None:
 
 def every_answer_hits(call: Call) -> str | None:
     if call.problem == "asked again" and cards_taken(call, "n") > cards_taken(call, ""):
-        return "An n dealt a card. Look at your condition: each side of an `or` needs a whole comparison of its own."
+        return (
+            "An n dealt a card, so your test is true for every answer. Print the answer, and what you compare it with."
+        )
     return None
 
 
@@ -153,7 +155,7 @@ def y_deals_nothing(call: Call) -> str | None:
 
 
 def at_most_one_hit(call: Call) -> str | None:
-    if call.problem == "ended" and call.turn and call.student.failure_on(call.student.exercise.cases[1]):
+    if call.problem == "ended" and call.turn and high_total(call.expected) < 21:
         return (
             "It does not come back to ask after a hit. Look for an `if` that should be a loop, or an early exit "
             "from it."
@@ -168,6 +170,10 @@ def hit_goes_astray(call: Call) -> str | None:
         return "The hand that is shown lacks the new card. Look at which list gets the card, and when it is printed."
     if not set(call.expected[:2]) & set(call.came):
         return "The earlier cards are gone. Is the hand made anew inside the loop, or is only the new card printed?"
+    if call.came == call.expected[:-2]:
+        return "The hand lost a card on a hit. Look at the order of the two lists in the line that deals."
+    if call.before[0][0] in call.came:
+        return "The new card came from the start of the list. Which end is the top of the deck?"
     if len(call.came) > len(call.expected):
         return "One y dealt more than one card. Count the dealing lines that run on each pass."
     return None
@@ -181,7 +187,9 @@ def n_deals_a_card(call: Call) -> str | None:
             and cards_taken(call, "n") > cards_taken(call, "")
             and high_total([*call.expected, following]) in call.came
         ):
-            return "The player got one more card after saying n. Should the dealing line run for every answer?"
+            return (
+                "The player got a card after saying n. Look at the test before the dealing line: which answers pass it?"
+            )
     return None
 
 
@@ -190,6 +198,23 @@ def total_out_of_date(call: Call) -> str | None:
         earlier = [high_total(call.expected[:size]) for size in range(2, len(call.expected))]
         if set(call.came) & set(earlier) or (call.came == [0] and len(call.expected) == 2):
             return "That total is from before the last card was dealt. Look at when the points are worked out."
+    return None
+
+
+def total_miscounted(call: Call) -> str | None:
+    if not (call.problem.startswith("total") and call.came):
+        return None
+    running = [high_total(call.expected[:size]) for size in range(2, len(call.expected) + 1)]
+    if {sum(running), sum(running) + running[0], sum(running) + running[-1]} & set(call.came):
+        return "Some cards are counted twice. `hand_points` gives the whole total, so look for a `+=` that adds it on."
+    if high_total([card for card in call.before[0] if card in call.after[0]]) in call.came:
+        return "That is what the cards left in the deck add up to. Look at which list you count."
+    return None
+
+
+def deals_before_asking(call: Call) -> str | None:
+    if call.problem in ("ended", "hand", "error") and len(call.run.turns) == 1 and cards_taken(call, "") > 6:
+        return "It deals on and on without asking. Look at the loop's condition, and at when `input()` gets to run."
     return None
 
 
@@ -214,6 +239,7 @@ def deck_tampered_with(call: Call) -> str | None:
 
 MISTAKES: list[Mistake] = [
     deals_without_asking,
+    deals_before_asking,
     deck_replaced,
     card_repeated,
     hand_not_shown,
@@ -229,6 +255,7 @@ MISTAKES: list[Mistake] = [
     hit_goes_astray,
     n_deals_a_card,
     total_out_of_date,
+    total_miscounted,
     total_not_printed,
     deck_tampered_with,
 ]

@@ -10,7 +10,17 @@ from blackjack_helpers.checks.kinds.hit_or_stand import shows, stacked
 from blackjack_helpers.checks.lesson import Lesson
 from blackjack_helpers.game.cards import Card, high_total
 from blackjack_helpers.pictures.values import brief
-from blackjack_helpers.runner.reading import DEALER, YOU, cards_in, hands_shown, results_said, squeezed, totals_said
+from blackjack_helpers.runner.reading import (
+    DEALER,
+    YOU,
+    cards_in,
+    hands_shown,
+    numbers_in,
+    remarks,
+    results_said,
+    squeezed,
+    totals_said,
+)
 
 lesson = Lesson("03_dealer")
 
@@ -162,6 +172,19 @@ def stops_on_another_total(call: Call) -> str | None:
 
 
 @dealer_turn.mistake
+def count_out_of_step(call: Call) -> str | None:
+    if call.problem == "arguments" and (cards_drawn_on(call, 16), cards_drawn_on(call, 17)) == (2, 0):
+        return (
+            "The dealer takes one card too many, as the total is one card behind. When do you count, "
+            "before or after dealing?"
+        )
+    if call.problem == "arguments" and (cards_drawn_on(call, 16), cards_drawn_on(call, 17)) == (1, 0):
+        if cards_drawn_on(call, 4) < 7:
+            return "The dealer stops too soon, so your total grows faster than the hand. Look for cards counted twice."
+    return None
+
+
+@dealer_turn.mistake
 def ace_counted_low(call: Call) -> str | None:
     if call.problem == "arguments" and call.student.fails_only_when(lambda deck, hand: "A" in "".join(deck + hand)):
         return "It goes wrong only with an ace, which always scores 11 here. Try counting with `hand_points`."
@@ -286,7 +309,10 @@ def should_hide_second_card(call: Call, dealer: Sequence[Card]) -> None:
         if dealer[1] in cards_in(turn.shown):
             facts = f"showed the dealer's second card, {dealer[1]}, but should hide it until the dealer's turn."
             call.fail("revealed", facts, expected=dealer, turn=number, at=dealer[1])
-        if stated_for_dealer(turn.shown) == high_total(dealer[:2]):
+        beside_card = [
+            n for remark in remarks(turn.shown) if remark.cards == dealer[:1] for n in numbers_in(remark.text)
+        ]
+        if high_total(dealer[:2]) in [stated_for_dealer(turn.shown), *beside_card]:
             facts = "gave the dealer's total, which gives the hidden card away, before the dealer's turn."
             call.fail("revealed", facts, expected=dealer, turn=number, at=str(high_total(dealer[:2])))
     if dealer[0] not in cards_in(call.run.turns[0].shown):
@@ -326,6 +352,34 @@ def dealer_does_not_play(call: Call) -> str | None:
         and call.expected[2] in call.after[0] != call.before[0]
     ):
         return "The dealer never drew. Is `dealer_turn` called, with the dealer's hand, after the player's turn?"
+    return None
+
+
+@play_against_dealer.mistake
+def dealer_plays_another_way(call: Call) -> str | None:
+    ending = call.run.turns[-1].printed
+    shown = hands_shown(ending).get(DEALER, [])
+    if call.problem == f"total for {DEALER}" and shown and shown != call.expected and high_total(shown) in call.came:
+        if call.expected[1] not in shown:
+            return "The dealer's second card is missing. Count the cards that each side gets at the start."
+        habit = "stood below 17" if high_total(shown) < 17 else "drew on 17 or more"
+        return f"The dealer {habit}. Does `dealer_turn` play the dealer's own list, and nothing else add to it?"
+    return None
+
+
+@play_against_dealer.mistake
+def dealer_plays_out_of_turn(call: Call) -> str | None:
+    if call.problem == "hand" and call.turn and hit_or_stand.cards_taken(call, "") > 4:
+        return "More than four cards left the deck before the first question. Look at when the dealer plays."
+    return None
+
+
+@play_against_dealer.mistake
+def player_drawn_for(call: Call) -> str | None:
+    if call.problem == f"total for {YOU}" and high_total(call.expected) < 17 and call.came:
+        rest = call.before[0][: -2 - len(call.expected)]
+        if high_total([*call.expected, *draws(rest, call.expected)]) in call.came:
+            return "The player's hand grew to 17 or more after the n. Look at which hand `dealer_turn` is given."
     return None
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from blackjack_helpers.checks.call import Call, Student, same
 from blackjack_helpers.checks.kinds import decks
@@ -137,6 +138,9 @@ def wrong_values(call: Call) -> str | None:
     ranks = {name.split()[0] for name in call.came}
     if all(isinstance(value, str) for value in call.came.values()):
         return "That value is a string, and cannot be added to a total. Look at where a number became text."
+    low_cards = [call.result[f"{number} of Clubs"] for number in (2, 3, 4)]
+    if low_cards in ([1, 2, 3], [3, 4, 5], [0, 1, 2]):
+        return "The values are shifted along from their cards. Look at the number that your counting starts from."
     if ranks == {"Ace"}:
         return (
             "Only the aces are wrong. Their 11 is decided later, when one is dealt. Look again at the table of values."
@@ -195,6 +199,8 @@ def ace_misjudged(call: Call) -> str | None:
     if not all(isinstance(result, int) for result in results):
         return None
     added = [result - total for total, result in enumerate(results)]
+    if results[5] in (1, 11):
+        return "For an ace, only its own value comes back. Look at where `hand`, the old total, comes in."
     if set(added) == {1}:
         return "An ace always scores 1 here. Print `card`: is your test for an ace ever true, and is its 11 kept?"
     if set(added) == {11}:
@@ -352,7 +358,7 @@ def two_player_game(student: Student, order: Sequence[Card]) -> list[Card]:
             f"announced {' and '.join(map(repr, said)) or 'no result'}, but {totals[0]} and {totals[1]} mean "
             f"{expected!r}."
         )
-        call.fail("winner", facts, said, expected, turn=0, at=said[0] if said else "")
+        call.fail("winner", facts, said, totals, turn=0, at=said[0] if said else "")
     return cards
 
 
@@ -403,9 +409,36 @@ def card_dealt_twice(call: Call) -> str | None:
 
 @main.mistake
 def round_unfinished(call: Call) -> str | None:
+    if call.problem == "uneven" and len({player for player, _ in call.came}) == 1:
+        return "Every card is announced for the same player. Look at the numbers in your `print` lines: 1 and 2."
     if call.problem == "uneven":
         return "Both players get their card before the totals are tested. Look at each `print`, and for an early exit."
     return None
+
+
+@main.mistake
+def total_kept_wrongly(call: Call) -> str | None:
+    if call.problem not in ("went on", "stopped", "winner") or ace_not_settled(call):
+        return None
+    held = [item for value in call.run.variables.values() for item in items_of(value) if type(item) is int]
+    for player in (1, 2):
+        total = reduce(settled, [value_of(card) for who, card in deals_in(call.run.dialogue) if who == player], 0)
+        if held and total not in held:
+            return (
+                f"Player {player}'s cards come to {total}, but none of your variables does. Look at the line that "
+                "updates that total: what goes in, and where is the result stored?"
+            )
+    return None
+
+
+def items_of(value: object) -> list[object]:
+    return (
+        [*value.values()]
+        if isinstance(value, dict) and len(value) == 2
+        else value
+        if isinstance(value, list)
+        else [value]
+    )
 
 
 @main.mistake
@@ -440,6 +473,13 @@ def loop_watches_one_total(call: Call) -> str | None:
         return (
             "One player was past 21 and the game went on. Look at the loop's condition, and at how that total is kept."
         )
+    return None
+
+
+@main.mistake
+def loop_ends_early(call: Call) -> str | None:
+    if call.problem == "stopped":
+        return "The loop ended while both players were still in. Try its condition by hand with these two totals."
     return None
 
 
@@ -484,6 +524,15 @@ def choice_needs_a_list(call: Call) -> str | None:
     by_position = call.raised(KeyError) and str(call.run.error).isdigit()
     if by_position or call.raised(TypeError, "'dict_") or call.raised(TypeError, "must be a sequence"):
         return "A dictionary has no positions to choose from, and nor do its keys. How can you make a list of the keys?"
+    return None
+
+
+@deal_random.mistake
+def looked_up_after_removal(call: Call) -> str | None:
+    if call.raised(KeyError) and any(
+        call.raised(KeyError, name) for name in call.before[0].keys() - call.after[0].keys()
+    ):
+        return "That card had already been removed when this line asked for it. When should you read its value?"
     return None
 
 

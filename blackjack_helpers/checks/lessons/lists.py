@@ -261,7 +261,25 @@ def converted_too_soon(call: Call) -> str | None:
         given = str(call.run.error).rpartition(": ")[2]
         if set(given) & set("♠♥♦♣") or given == "''":
             return f"`int()` was given {given}, which is not the rank. Print your slice: what does it keep?"
-        return f"`int()` was given the letter {given}. Look at your tests: is that rank dealt with before you convert?"
+        return (
+            f"The letter {given} reached `int()`, so no test above kept it away. Print your tests' values for this "
+            "card, and check that only an `else` converts."
+        )
+    return None
+
+
+@hand_points.mistake
+def card_skipped(call: Call) -> str | None:
+    for which, rest in (("first", slice(1, None)), ("last", slice(-1))):
+        if call.problem == "result" and call.student.fits(lambda hand, rest=rest: high_total(hand[rest])):
+            return f"The {which} card is never counted. Look at where your loop starts and stops."
+    return None
+
+
+@hand_points.mistake
+def hand_taken_for_a_card(call: Call) -> str | None:
+    if call.raised(TypeError, "int() argument") and call.raised(TypeError, "'list'"):
+        return "`int()` was given a list. Look at what you slice: should that be the whole hand, or one card?"
     return None
 
 
@@ -286,7 +304,10 @@ def scores_by_rank(call: Call) -> str | None:
             "added."
         )
     if set(wrong) == {"A"}:
-        return f"An ace counted as {wrong['A']}. Look again at what an ace scores in this lesson."
+        return (
+            f"An ace counted as {wrong['A']}. Follow 'A♠' through your tests: which branch does it "
+            "take, and what is added?"
+        )
     rank = next(rank for rank in wrong if rank != "A")
     return (
         f"By itself, '{rank}♠' counts as {wrong[rank]}. Follow that card through your tests: which lines add "

@@ -1,0 +1,133 @@
+"""Lines that Python accepts but that almost never mean what a beginner thinks.
+
+The code's shape never decides a verdict. It is read only to explain one that has already failed.
+"""
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+from typing import Any
+
+from blackjack_helpers.checks.call import Call
+from blackjack_helpers.checks.lesson import EXERCISES
+from blackjack_helpers.runner.origin import is_students
+
+METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy"}
+RETURN_NONE = {"append", "extend", "insert", "remove", "shuffle", "sort", "reverse"}
+
+SLIPS = {
+    "or_without_comparison": (
+        "has an `or` with a plain value on one side. Each side needs a whole comparison of its own."
+    ),
+    "and_without_comparison": "tests a number by itself. Each side of an `and` or `or` needs a comparison of its own.",
+    "compared_with_a_list": "asks whether one value equals a whole list. Which word tests for being one of its items?",
+    "comparison_as_a_statement": "compares with `==` and stores nothing. Which sign gives a name a new value?",
+    "result_thrown_away": "works out a value and keeps it nowhere. Which name should get it?",
+    "plus_after_equals": "has `=+`, which only stores the right-hand side. Look at the order of the two signs.",
+    "name_not_called": "names a function or method without calling it. What must follow the name?",
+    "missing_f": "has braces in an ordinary string, so they stay as they are. Which letter goes before the quote?",
+    "answer_not_stored": "asks a question and keeps the answer nowhere. Which variable does your loop test?",
+    "case_never_matches": "compares an answer with a letter in the other case. Look at your `upper` or `lower`.",
+    "none_stored": "stores the result of something that changes a list in place and returns None. Does it need an `=`?",
+    "else_of_a_loop": "starts a loop that has an `else` lined up with it. Which `if` should that `else` belong to?",
+    "parameter_replaced": (
+        "replaces a parameter before using it, so the caller's value is ignored. Try without that line."
+    ),
+    "function_name_reused": "gives a variable the same name as the function that it calls. Try another name for it.",
+}
+
+
+def find_slip(call: Call) -> tuple[str, str] | None:
+    for function in _functions_behind(call):
+        try:
+            lines, first = inspect.getsourcelines(function)
+            tree = ast.parse(dedent("".join(lines)))
+        except (OSError, SyntaxError):
+            continue
+        for parent in ast.walk(tree):
+            for node in ast.iter_child_nodes(parent):
+                if name := _slip_in(node, parent, tree, call):
+                    line = getattr(node, "lineno", 1)
+                    return name, f"Line {first + line - 1}, `{lines[line - 1].strip()[:80]}`, {SLIPS[name]}"
+    return None
+
+
+def _functions_behind(call: Call) -> Iterator[Any]:
+    """The answer, and the helpers of the student's own invention that it calls."""
+    answer: Any = call.student.function
+    if is_students(answer):
+        yield answer
+        names = call.student.snapshot.names
+        yield from (names[n] for n in answer.__code__.co_names if n not in EXERCISES and is_students(names.get(n)))
+
+
+def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: Call) -> str | None:
+    is_test = node is getattr(parent, "test", None)
+    match node:
+        case ast.BoolOp(op=ast.Or(), values=[ast.Compare(), *rest]) if is_test and any(map(_is_plain_value, rest)):
+            return "or_without_comparison"
+        case ast.Compare(comparators=[ast.BoolOp(values=[ast.Constant(), *_])]):
+            return "or_without_comparison"
+        case ast.BoolOp(values=[ast.Name(id=name), ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()])]):
+            value = call.run.variables.get(name)
+            return "and_without_comparison" if type(value) is int and name not in _names_set_to_flags(tree) else None
+        case ast.Compare(ops=[ast.Eq()], comparators=[ast.List(elts=[ast.Constant(), ast.Constant(), *_])]):
+            return "compared_with_a_list"
+        case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
+            return "comparison_as_a_statement"
+        case ast.Expr(value=ast.BinOp()):
+            return "result_thrown_away"
+        case ast.Assign(value=ast.UnaryOp(op=ast.UAdd())):
+            return "plus_after_equals"
+        case ast.Attribute(attr=name) if name in METHODS and not isinstance(parent, ast.Call | ast.keyword):
+            return "name_not_called"
+        case ast.Name(id=name) if is_test and name not in call.run.variables:
+            return "name_not_called" if is_students(call.student.snapshot.names.get(name)) else None
+        case ast.Constant(value=str(text)) if not isinstance(parent, ast.JoinedStr | ast.Attribute | ast.Expr):
+            return "missing_f" if re.search(r"\{[a-z_]\w*[}(\[]", text) and "format" not in ast.dump(tree) else None
+        case ast.Expr(value=ast.Call(func=ast.Name(id="input"))) if isinstance(parent, ast.While):
+            return "answer_not_stored"
+        case ast.Compare(ops=[ast.Eq() | ast.NotEq()], left=left, comparators=[ast.Constant(value=str(text))]):
+            cases = _cases_given_to(left, tree)
+            return "case_never_matches" if len(cases) == 1 and getattr(text, cases.pop())() != text else None
+        case ast.Assign(value=ast.Call(func=ast.Attribute(attr=name))) if name in RETURN_NONE:
+            return "none_stored"
+        case ast.For(orelse=[_, *_]) if not any(isinstance(part, ast.Break) for part in ast.walk(node)):
+            return "else_of_a_loop"
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id=called))) if name == called:
+            return "function_name_reused"
+        case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(parent, ast.FunctionDef):
+            uses = [part for part in ast.walk(parent) if isinstance(part, ast.Name) and part.id == name]
+            unused_so_far = sum(use.lineno <= (node.end_lineno or 0) for use in uses) == 1
+            return "parameter_replaced" if unused_so_far and name in [each.arg for each in parent.args.args] else None
+    return None
+
+
+def _is_plain_value(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) in (str, int) and bool(node.value)
+
+
+def _assignments(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            yield node.targets[0].id, node.value
+
+
+def _names_set_to_flags(tree: ast.AST) -> set[str]:
+    """Those that are only ever given constants, such as `playing = 1`."""
+    changed = {
+        node.target.id for node in ast.walk(tree) if isinstance(node, ast.AugAssign) and hasattr(node.target, "id")
+    }
+    changed |= {name for name, value in _assignments(tree) if not isinstance(value, ast.Constant)}
+    return {name for name, _ in _assignments(tree)} - changed
+
+
+def _cases_given_to(node: ast.expr, tree: ast.AST) -> set[str]:
+    """'upper' or 'lower', if that is the last thing done to this value wherever it is worked out."""
+    values = [value for name, value in _assignments(tree) if name == node.id] if isinstance(node, ast.Name) else [node]
+    methods = {
+        getattr(getattr(value, "func", None), "attr", "") for value in values if not isinstance(value, ast.Constant)
+    }
+    return methods if methods <= {"upper", "lower"} else set()

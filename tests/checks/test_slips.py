@@ -1,0 +1,41 @@
+import pytest
+
+from blackjack_helpers.checks.call import Student
+from blackjack_helpers.checks.lesson import EXERCISES
+from blackjack_helpers.checks.slips import SLIPS, find_slip
+from blackjack_helpers.runner.state import Snapshot
+from tests.course import LESSON_OF, SAMPLES, Sample, failure_of, reference, solved
+
+PROVOKED_BY = {
+    "or_without_comparison": ("hand_points", "rank in ['J', 'Q', 'K']", "rank == ('J' or 'Q' or 'K')"),
+    "and_without_comparison": ("main", "hand1 <= 21 and", "hand1 and"),
+    "compared_with_a_list": ("hand_points", "rank in [", "rank == ["),
+    "comparison_as_a_statement": ("hand_points", "points = points + 11", "points == points + 11"),
+    "result_thrown_away": ("hand_points", "points = points + 10", "points + 10"),
+    "plus_after_equals": ("hand_points", "points = points + 10", "points =+ 10"),
+    "name_not_called": ("play_blackjack_hand", "(y/n)? ')", "(y/n)? ').lower"),
+    "missing_f": ("make_deck", "rank + suit", "'{rank}{suit}'"),
+    "answer_not_stored": ("play_blackjack_hand", "answer = input", "input"),
+    "case_never_matches": ("play_blackjack_hand", "(y/n)? ')", "(y/n)? ').upper()"),
+    "none_stored": ("make_deck", "deck.append", "deck = deck.append"),
+    "else_of_a_loop": ("hand_points", "        else:", "    else:"),
+    "parameter_replaced": ("hand_points", "points = 0", "points = 0\n    hand = ['2♣']"),
+    "function_name_reused": ("main", "print(winner(hand1, hand2))", "winner = winner(hand1, hand2)"),
+}
+RIGHT = [sample for sample in SAMPLES if sample.label == "right"]
+RIGHT += [Sample(exercise, "right", "", f"master-{exercise}") for exercise in LESSON_OF]
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_is_pointed_out(slip):
+    exercise, old, new = PROVOKED_BY[slip]
+    failure = failure_of(exercise, solved(LESSON_OF[exercise], reference(exercise).replace(old, new)))
+    assert failure.advice.startswith("Line ") and failure.advice.endswith(SLIPS[slip])
+
+
+@pytest.mark.parametrize("sample", RIGHT, ids=lambda sample: sample.where)
+def test_no_slip_is_seen_in_a_right_answer(sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    notebook = sample.notebook()
+    with Snapshot(notebook) as snapshot:
+        assert find_slip(Student(EXERCISES[sample.exercise], notebook[sample.exercise], snapshot).attempt()) is None
