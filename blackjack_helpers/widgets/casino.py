@@ -21,6 +21,7 @@ from blackjack_helpers.widgets.students_round import StudentsRound
 
 STARTING_CHIPS = 1_000
 FIRST_BET = 10
+COACH_WAITS = "After each move, I will tell you which was best."
 LABELS = {
     "hit": "Hit",
     "stand": "Stand",
@@ -67,7 +68,7 @@ class Casino(ipywidgets.VBox):
     def __init__(self, rules: Rules, shoe: Shoe, functions: Mapping[str, Function], coach: bool) -> None:
         self.rules, self.shoe, self.functions, self.coach = rules, shoe, functions, coach
         self.game: StudentsRound | None = None
-        self.coaching = "After each move, I will tell you which was best."
+        self.coaching = COACH_WAITS
         self.felt, self.notes = ipywidgets.HTML(), ipywidgets.HTML()
         self.bet = ipywidgets.FloatText(FIRST_BET, description="Bet", step=5, style={"description_width": "2em"})
         self.bet.add_class("bj-bet")
@@ -96,7 +97,7 @@ class Casino(ipywidgets.VBox):
             self.game = StudentsRound(self.shoe, self.bet.value, self.rules, chips, self.functions)
         except IllegalMove as refusal:
             return self.draw(str(refusal))
-        self.coaching = "After each move, I will tell you which was best."
+        self.coaching = COACH_WAITS
         self.draw()
 
     def act(self, move: str) -> None:

@@ -24,6 +24,7 @@ from blackjack_helpers.pictures.values import brief
 from blackjack_helpers.runner.state import Snapshot, namespace_of
 
 CARDS_LENT = 6
+PAYING = ("settle_bet", "settle_insurance")
 IT_STANDS = "The table shows what your function did."
 HOUSE_STEPPED_IN = "The house did this job for you, so you can play on."
 
@@ -43,10 +44,8 @@ class StudentsRound(Round):
         if call is None:
             return super()._split(seat, hand)
         self._lay_out(seat, call, call.after[1])
-        if POINTS[hand.cards[0]] == ACE and self.rules.split_aces_one_card:
-            for each in seat.hands:
-                each.done = True
-        for finished in seat.hands[: min(position, len(seat.hands))]:
+        one_card_each = POINTS[hand.cards[0]] == ACE and self.rules.split_aces_one_card
+        for finished in seat.hands if one_card_each else seat.hands[:position]:
             finished.done = True
 
     def _double(self, seat: Seat, hand: Hand) -> None:
@@ -94,8 +93,11 @@ class StudentsRound(Round):
                 note = IT_STANDS if _fits_on_a_table(call) else HOUSE_STEPPED_IN
                 self.faults.setdefault(name, replace(diagnose(call), note=note))
         if call.run.returned:
-            result = "" if call.result is None else f" returned {brief(call.result)}"
-            self.log += f"{call.text}{result}\n"
+            # Lists go by name, or the log would give away the next cards.
+            named = zip(exercise.parameters, arguments, strict=True)
+            shown = ", ".join(brief(value) if is_money(value) else parameter for parameter, value in named)
+            ending = f"returned {brief(call.result)}" if name in PAYING else "ran"
+            self.log += f"Your {name}({shown}) {ending}\n"
         self.log += "".join(f"    {line}\n" for line in call.run.dialogue.splitlines())
         return call if _fits_on_a_table(call) else None
 
@@ -103,7 +105,7 @@ class StudentsRound(Round):
 def _fits_on_a_table(call: Call) -> bool:
     if not call.run.returned:
         return False
-    if call.student.exercise.name.startswith("settle"):
+    if call.student.exercise.name in PAYING:
         return is_money(call.result)
     hands = call.after[1] if isinstance(call.after[1], list) else [call.after[1]]
     return 0 < len(hands) <= MOST_HANDS and all(map(is_hand, hands))

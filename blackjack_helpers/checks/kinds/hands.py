@@ -67,10 +67,11 @@ def keys_differ(call: Call) -> str | None:
 
 
 def cards_not_a_list(call: Call) -> str | None:
-    if any(isinstance(hand, dict) and not isinstance(hand.get("cards"), list) for hand in hands_left(call)):
+    hands = [*call.run.variables.values()] if call.raised(TypeError, "concatenate str") else hands_left(call)
+    if any(isinstance(hand, dict) and not isinstance(hand.get("cards", []), list) for hand in hands):
         return (
-            "A hand's 'cards' should be a list, even of one card. `append` and `deal_card` return None. "
-            "Look at what you store under that key."
+            "A hand's 'cards' should be a list, even when it holds one card. Print what you store under that key: "
+            "is it a bare string, or the None that `append` and `deal_card` return?"
         )
     return None
 
@@ -92,5 +93,25 @@ def card_still_in_deck(call: Call) -> str | None:
     return None
 
 
+def dealt_to_the_deck(call: Call) -> str | None:
+    if len(call.after[0]) > len(call.before[0]):
+        return "The deck got longer. Look at the order of the two lists that you give to `deal_card`."
+    return None
+
+
+def returned_instead(call: Call) -> str | None:
+    if call.problem == "arguments" and call.after[1] == call.before[1] and isinstance(call.result, list | dict):
+        return "It returns a result, and leaves what it was given as it was. Which line should change that in place?"
+    return None
+
+
 READING: list[Mistake] = [hand_used_as_cards, list_used_as_hand]
-CHANGING: list[Mistake] = [*READING, keys_differ, cards_not_a_list, not_a_card, card_still_in_deck]
+CHANGING: list[Mistake] = [
+    *READING,
+    keys_differ,
+    cards_not_a_list,
+    not_a_card,
+    card_still_in_deck,
+    dealt_to_the_deck,
+    returned_instead,
+]

@@ -11,7 +11,7 @@ from blackjack_helpers import lent
 from blackjack_helpers.checks.call import Call, Student
 from blackjack_helpers.checks.kinds.hands import CHANGING, READING, HandDict, hand_dict, hands_left, is_hand, is_money
 from blackjack_helpers.checks.lesson import Function, Lesson
-from blackjack_helpers.game.cards import Card
+from blackjack_helpers.game.cards import Card, high_total
 from blackjack_helpers.game.money import Money, exact, half, plain, winnings
 from blackjack_helpers.game.rules import Rules
 from blackjack_helpers.game.scoring import Outcome, best_total, is_blackjack, outcome_of
@@ -146,6 +146,29 @@ def cards_shared(call: Call) -> str | None:
     return None
 
 
+@split_hand.mistake
+def shared_on_the_way(call: Call) -> str | None:
+    """The sharing may be only among the function's own variables."""
+    variables = call.run.variables
+    for name, piles in variables.items():
+        if isinstance(piles, list) and len(piles) == 2 and isinstance(piles[0], list) and piles[0] is piles[1]:
+            return f"Both positions of `{name}` point to one list. `* 2` only repeats an arrow. How can you make two?"
+    hands = [(name, hand) for name, hand in variables.items() if is_hand(hand)]
+    for (name, one), (other_name, other) in combinations(hands, 2):
+        if call.raised(IndexError) and one is not other and one["cards"] is other["cards"]:
+            return (
+                f"`{name}` and `{other_name}` share one list, so a card that leaves one leaves both. What was copied?"
+            )
+    return None
+
+
+@split_hand.mistake
+def insert_backwards(call: Call) -> str | None:
+    if call.raised(TypeError, "'dict' object cannot be interpreted as an integer"):
+        return "A hand is given where a position is needed. Look at the example of `insert`: which comes first?"
+    return None
+
+
 split_hand.mistakes += CHANGING
 
 
@@ -153,8 +176,8 @@ split_hand.mistakes += CHANGING
 def hands_unchanged(call: Call) -> str | None:
     if call.problem == "arguments" and call.after[1] == call.before[1]:
         return (
-            "The caller's list of hands did not change. `hands = ...` only moves a name, and a returned list is not "
-            "used. Which of your lines changes the list that was passed in?"
+            "The caller's list of hands did not change. `hands = ...` only moves a name. Which of your lines changes "
+            "the list that was passed in?"
         )
     return None
 
@@ -195,6 +218,8 @@ def cards_misdealt(call: Call) -> str | None:
     came, expected = halves_of(call, "cards")
     if came == expected:
         return None
+    if call.student.fails_only_when(lambda deck, hands, position: len(hands) > 1):
+        return "It works for a lone hand, but not among several. Look at each index: does it use `position`?"
     if sorted(came[0] + came[1]) == sorted(expected[0] + expected[1]) and len(came[0]) == 2:
         return "The right cards are in the wrong places. Which hand keeps the pair's first card, and which draws first?"
     if any(len(cards) != 2 for cards in came):
@@ -290,7 +315,7 @@ def half_chip_lost(call: Call) -> str | None:
 
 PAYING = [*READING, arguments_changed, not_a_number_of_chips, half_chip_lost]
 HANDS = ["10♠ 8♦", "K♥ Q♣", "9♣ 8♥", "2♣ 3♦", "7♠ 7♥ 7♦", "K♦ 5♣ 7♣", "Q♦ J♠ 3♠", "A♥ 7♣", "A♣ 9♠ 8♣", "A♠ K♠"]
-DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6♦ 6♥", "8♠ 5♠ Q♠", "A♦ 6♣", "A♦ J♥"]
+DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6♦ 6♥", "8♠ 5♠ Q♠", "A♦ 6♣", "5♥ A♦ K♣ 3♥", "A♦ J♥"]
 
 
 @lesson.exercise(
@@ -331,7 +356,7 @@ def won(hand: HandDict, dealer: list[Card], pays: float) -> Money:
 
 @settle_bet.mistake
 def stake_counted(call: Call) -> str | None:
-    if wrong_number(call) and outcome(*call.before[:2]) == "win" and call.result == 2 * call.before[0]["bet"]:
+    if wrong_number(call) and call.expected > 0 and call.result == call.expected + call.before[0]["bet"]:
         return "That looks like the bet and the winnings together. Return only what the player gains or loses."
     return None
 
@@ -351,6 +376,16 @@ def amount_is_fixed(call: Call) -> str | None:
     if wrong_number(call) and call.before[0]["bet"] != 10 and abs(call.result) in (10, 15):
         if call.student.fails_only_when(lambda hand, dealer, pays: hand["bet"] != 10):
             return "It works only for a bet of 10. Does every amount come from the hand's own bet?"
+    return None
+
+
+@settle_bet.mistake
+def ace_is_fixed(call: Call) -> str | None:
+    def has_a_low_ace(hand: HandDict, dealer: list[Card], pays: float) -> bool:
+        return any(high_total(cards) != best_total(cards) for cards in (hand["cards"], dealer))
+
+    if wrong_number(call) and call.student.fails_only_when(has_a_low_ace):
+        return "It goes wrong only when an ace must count as 1. Which of the lent functions counts that way?"
     return None
 
 
@@ -382,7 +417,7 @@ def row_of_the_table(call: Call) -> str | None:
     "dealer",
     cases=[
         *((10, ["A♠", rank + "♦"]) for rank in ["K", "7", "10", "J", "Q", "9", "A"]),
-        *((bet, dealer.split()) for bet in (50, 5, 7.5) for dealer in ["A♥ Q♣", "A♣ 8♥"]),
+        *((bet, dealer.split()) for bet in (50, 5, 7.5) for dealer in ["A♣ 8♥", "A♥ Q♣"]),
         *((20, dealer.split()) for dealer in ["A♦ 5♣ 5♥", "A♥ 6♠ K♣", "A♣ 5♦ K♠ 5♠", "A♠ 4♥ 9♣ J♥"]),
     ],
     uses=LENT,
