@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
+from blackjack_helpers.errors import BadValue
 from blackjack_helpers.game.cards import Card
 from blackjack_helpers.game.chances import BUST, CHANCE, Ahead, Column, Spot, dealer_totals
-from blackjack_helpers.game.rules import DEFAULT_RULES, Rules, require_rules
+from blackjack_helpers.game.rules import DEFAULT_RULES, Rules, require_bool, require_rules
 from blackjack_helpers.game.scoring import ACE, POINTS, is_pair, score
 from blackjack_helpers.game.strategy import SQUARES, UP_CARDS, Square, Strategy, check_strategy, hand_in_square
 
@@ -20,6 +21,7 @@ def house_edge(rules: Rules = DEFAULT_RULES, strategy: Strategy | None = None, i
     With `insurance=True`, the player takes insurance whenever it is offered.
     """
     require_rules(rules)
+    require_bool("insurance", insurance)
     if strategy is not None:
         check_strategy(strategy)
     edge = CHANCE[ACE] * insurance_edge() / 2 if insurance else 0.0
@@ -54,15 +56,15 @@ def move_values(
     """
     require_rules(rules)
     if not isinstance(cards, list | tuple) or len(cards) < 2:
-        raise ValueError(f"A hand is a list of two cards or more, such as ['10♦', '6♣'], not {cards!r}.")
+        raise BadValue(f"A hand is a list of two cards or more, such as ['10♦', '6♣'], not {cards!r}.")
     for card in (*cards, up_card):
         if not isinstance(card, str) or card not in POINTS:
-            raise ValueError(f"{card!r} is not a card. Cards look like 'A♠' and '10♦'.")
+            raise BadValue(f"{card!r} is not a card. Cards look like 'A♠' and '10♦'.")
     if moves is not None and "insure" in moves:
         return {"decline": 0.0, "insure": -insurance_edge() / 2}
     total, soft = score(cards)
     if total > 21:
-        raise ValueError(f"{cards!r} is bust, so it has no move.")
+        raise BadValue(f"{cards!r} is bust, so it has no move.")
     if total == 21 and len(cards) == 2 and hands == 1:
         return {"stand": rules.blackjack_pays}
     can_double = len(cards) == 2 and (hands == 1 or rules.double_after_split)

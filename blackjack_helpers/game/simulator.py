@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 from statistics import NormalDist, fmean
 
+from blackjack_helpers.errors import BadValue
 from blackjack_helpers.game.round import Round
-from blackjack_helpers.game.rules import DEFAULT_RULES, Rules, require_rules
-from blackjack_helpers.game.scoring import POINTS, is_pair
+from blackjack_helpers.game.rules import DEFAULT_RULES, Rules, require_bool, require_rules
+from blackjack_helpers.game.scoring import ACE, POINTS, add_points, is_pair
 from blackjack_helpers.game.shoe import InfiniteShoe, Shoe
 from blackjack_helpers.game.strategy import Strategy, check_strategy, choose
 
@@ -70,15 +71,40 @@ def simulate(
     """
     check_strategy(strategy)
     require_rules(rules)
-    if type(rounds) is not int or not 1 <= rounds <= MOST_ROUNDS:
-        raise ValueError(f"rounds must be a whole number from 1 to {MOST_ROUNDS:,}, not {rounds!r}.")
-    shoe = shoe or InfiniteShoe(seed)
+    require_bool("insurance", insurance)
+    _require_rounds(rounds)
+    shoe = shoe or _infinite_shoe(seed)
     results: list[float] = []
     while batch := min(BATCH, rounds - len(results)):
         results += [_play(Round(shoe, BETS, rules), strategy, insurance) for _ in range(batch)]
         if progress:
             progress(batch)
     return Simulation(results)
+
+
+def dealer_hands(rounds: int, rules: Rules = DEFAULT_RULES, *, seed: int | None = None) -> list[tuple[int, int]]:
+    """Let the dealer play alone. Each hand is (up card, final total), and an ace showing is 11."""
+    require_rules(rules)
+    _require_rounds(rounds)
+    shoe, hands = _infinite_shoe(seed), []
+    for _ in range(rounds):
+        up = POINTS[shoe.draw()]
+        total, soft = up, up == ACE
+        while rules.dealer_hits(total, soft):
+            total, soft = add_points(total, soft, POINTS[shoe.draw()])
+        hands.append((up, total))
+    return hands
+
+
+def _require_rounds(rounds: object) -> None:
+    if type(rounds) is not int or not 1 <= rounds <= MOST_ROUNDS:
+        raise BadValue(f"rounds must be a whole number from 1 to {MOST_ROUNDS}, with no commas, not {rounds!r:.40}.")
+
+
+def _infinite_shoe(seed: int | None) -> InfiniteShoe:
+    if not isinstance(seed, int | None):
+        raise BadValue(f"seed must be a whole number, not {seed!r:.40}.")
+    return InfiniteShoe(seed)
 
 
 def _play(game: Round, strategy: Strategy, insurance: bool) -> float:

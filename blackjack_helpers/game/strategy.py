@@ -5,7 +5,9 @@ An ace is 11, in a pair and as the up card.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from types import FunctionType
 
+from blackjack_helpers.errors import BadValue
 from blackjack_helpers.game.cards import Card
 from blackjack_helpers.game.round import PLAYING_MOVES
 from blackjack_helpers.game.scoring import ACE, POINTS, add_points, score
@@ -21,17 +23,21 @@ SQUARES = [(kind, number, up) for kind, numbers in ROWS.items() for number in nu
 
 def check_strategy(strategy: object) -> None:
     """Raise a ValueError that names the first key or move that makes no sense."""
+    if isinstance(strategy, FunctionType):
+        raise BadValue(f"{strategy.__name__} is a function. For the strategy that it returns, call it, with brackets.")
+    if strategy is None:
+        raise BadValue("The strategy is None, not a dictionary. Does the function that makes it end with a `return`?")
     if not isinstance(strategy, Mapping):
-        raise ValueError(
+        raise BadValue(
             f"A strategy is a dictionary such as {{('hard', 16, 10): 'hit'}}, not a {type(strategy).__name__}."
         )
     for square, move in strategy.items():
         if fault := _square_fault(square):
-            raise ValueError(f"The strategy has the key {square!r}, but {fault}.")
+            raise BadValue(f"The strategy has the key {square!r}, but {fault}.")
         if move not in PLAYING_MOVES:
-            raise ValueError(f"strategy[{square!r}] is {move!r}, but a move is 'hit', 'stand', 'double' or 'split'.")
+            raise BadValue(f"strategy[{square!r}] is {move!r}, but a move is 'hit', 'stand', 'double' or 'split'.")
         if move == "split" and square[0] != "pair":
-            raise ValueError(f"strategy[{square!r}] is 'split', but only a pair splits, as in ('pair', 8, 10).")
+            raise BadValue(f"strategy[{square!r}] is 'split', but only a pair splits, as in ('pair', 8, 10).")
 
 
 def choose(strategy: Strategy, total: int, soft: bool, up: int, can_double: bool, pair: int = 0) -> str:
