@@ -16,6 +16,12 @@ _HOMES = {
     "join": "widgets.join",
     "Rules": "game.rules",
     "house_edge": "game.odds",
+    "best_strategy": "game.odds",
+    "dealer_bust_chances": "game.odds",
+    "dealer_hands": "game.simulator",
+    "simulate": "widgets.strategy",
+    "show_strategy": "widgets.strategy",
+    "plot_bankroll": "widgets.strategy",
 }
 __all__ = list(_HOMES)
 

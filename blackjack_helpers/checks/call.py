@@ -16,7 +16,7 @@ from blackjack_helpers.runner.state import Snapshot
 Given = Mapping[str, Function] | None
 
 ANYTHING = object()
-HARMLESS_CALLS = {"show", "__getattr__", "<module>"}
+HARMLESS_CALLS = {"show", "show_strategy", "__getattr__", "<module>"}
 
 
 class Wrong(Exception):

@@ -1,0 +1,504 @@
+"""Lesson 6: counting with dictionaries, and strategies keyed by tuples. An ace is 11 or 1, whichever is best now."""
+
+import dis
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from itertools import groupby, product
+from statistics import fmean
+from typing import Any
+
+from blackjack_helpers import lent
+from blackjack_helpers.checks.call import Call, Student, same
+from blackjack_helpers.checks.lesson import Lesson
+from blackjack_helpers.game.cards import RANKS, Card, new_deck
+from blackjack_helpers.game.odds import house_edge, square_costs
+from blackjack_helpers.game.scoring import POINTS
+from blackjack_helpers.game.strategy import SQUARES, UP_CARDS, Square
+from blackjack_helpers.pictures.values import brief
+from blackjack_helpers.runner import Stop
+from blackjack_helpers.runner.origin import is_students
+
+DealerHands = list[tuple[int, int]]
+
+GOAL = 0.015
+
+lesson = Lesson("06_strategy")
+
+lesson.prediction(
+    "first_count",
+    """
+    counts = {}
+    counts['win'] = counts['win'] + 1
+    print(counts)
+    """,
+    {
+        "{'win': 1}": "This would need a missing key to count as 0. A dictionary makes no such guess.",
+        "{}": "Line 2 is not skipped. Python has to work out its right-hand side.",
+        "KeyError": "The right-hand side runs first, and looks up a key that is not there yet.",
+    },
+)
+lesson.prediction(
+    "list_as_key",
+    """
+    moves = {}
+    moves[[16, 10]] = 'hit'
+    print(len(moves))
+    """,
+    {
+        "1": "This is what the tuple `(16, 10)` would give. A list cannot be a key.",
+        "2": "A key is never taken apart into several keys.",
+        "TypeError": "A key must never change, and a list can. The tuple `(16, 10)` cannot, so it makes a good key.",
+    },
+)
+lesson.prediction(
+    "swapped_key",
+    """
+    moves = {(11, 10): 'double'}
+    print(moves.get((10, 11), 'no move'))
+    """,
+    {
+        "double": "This would need `(10, 11)` to equal `(11, 10)`. In a tuple, the order matters.",
+        "no move": "The same numbers in another order are another key, so `get` gives its second argument.",
+        "KeyError": "Square brackets would give this error. `get` never does.",
+    },
+)
+
+
+def should_match(call: Call, expected: dict[Any, Any]) -> None:
+    """A dictionary may be too long to show, so name the first key at fault."""
+    call.should_change_nothing()
+    came = call.result
+    if not isinstance(came, dict) or max(len(came), len(expected)) <= 4:
+        return call.should_return(expected)
+    faults = [f"with the key {brief(key)}, which should not be there" for key in came if key not in expected]
+    faults += [f"without the key {key!r}" for key in expected if key not in came]
+    faults += [
+        f"in which {key!r} has the value {brief(came[key])}, but should have {brief(expected[key])}"
+        for key in expected
+        if key in came and not same(came[key], expected[key])
+    ]
+    if faults:
+        call.fail("result", f"returned a dictionary {faults[0]}.", came, expected)
+
+
+def returned_dict(call: Call) -> dict[Any, Any]:
+    """The wrong dictionary that came back, or an empty one."""
+    return call.result if call.problem == "result" and isinstance(call.result, dict) else {}
+
+
+def list_changed(call: Call) -> str | None:
+    if call.problem == "arguments":
+        return "It changed the caller's list, and only needs to read it. Look for `pop`, `remove`, `append` or `sort`."
+    return None
+
+
+def not_a_dictionary(call: Call) -> str | None:
+    if call.problem == "result" and call.result is not None and not isinstance(call.result, dict):
+        return "That is not a dictionary. Look at what follows `return`, and at how that variable starts out."
+    return None
+
+
+def read_before_stored(call: Call) -> str | None:
+    if call.raised(KeyError):
+        return (
+            f"The key {call.run.error} is looked up before anything is stored under it. What should its count be "
+            "until then? Look at `get`."
+        )
+    if call.raised(TypeError, "NoneType") and call.run.place and re.search(r"\.get\([^,]*\)", call.run.place.text()):
+        return "For a missing key, `get` gives None unless you give it a second argument. What should a new count be?"
+    return None
+
+
+def nothing_stored(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda _: {}):
+        return (
+            "The dictionary stays empty. `get` only reads. Which line stores a value, with `[key] =`, and does it run?"
+        )
+    return None
+
+
+def stops_after_one_item(call: Call) -> str | None:
+    student, items = call.student, call.before[0]
+    if call.problem != "result" or len(items) < 2 or any(student.failure_on([item]) for item in items):
+        return None
+    if student.fits(lambda items: student.result(items[:1])) or student.fits(lambda items: student.result(items[-1:])):
+        return "Only one item of the list counts. Look at which lines are inside the loop, and where `return` is."
+    return None
+
+
+def rounded(call: Call) -> str | None:
+    came, expected = call.result, call.expected
+    if call.problem != "result":
+        return None
+    for digits in range(1, 9):
+        if isinstance(expected, dict):
+            shortened: Any = {key: round(value, digits) for key, value in expected.items()}
+        else:
+            shortened = round(expected, digits)
+        if same(came, shortened):
+            return "That is right but for rounding. Take out `round`, and return every digit."
+    return None
+
+
+def whole_number_division(call: Call) -> str | None:
+    function, values = call.student.function, returned_dict(call).values() or [call.result]
+    if call.problem == "result" and all(type(value) is int for value in values):
+        if is_students(function) and any(step.argrepr in ("//", "//=") for step in dis.get_instructions(function)):
+            return "`//` throws the fraction away. Which operator divides and keeps it?"
+    return None
+
+
+def tally(outcomes: list[Hashable]) -> dict[Hashable, int]:
+    return dict(Counter(outcomes))
+
+
+@lesson.exercise(
+    "outcomes",
+    cases=[
+        ["win"],
+        ["win", "lose", "win"],
+        ["push", "lose", "lose", "lose", "win", "push", "lose"],
+        [20, 17, 22, 20, 20],
+        [-1.0, 1.5, 0.0, -1.0, 2.0, 0.0, -2.0],
+        [],
+    ],
+    mistakes=[list_changed, not_a_dictionary, nothing_stored],
+    hints=[
+        "Each different item becomes a key. Its value is how often you have seen it so far.",
+        "The first time that you see an item, it has no count yet. `get` can give you a 0 to add to.",
+        "An outline:\nstart an empty dictionary\nfor each outcome\n    find its count so far, or 0\n"
+        "    store one more than that\nreturn the dictionary",
+    ],
+)
+def count_outcomes(student: Student, outcomes: list[Hashable]) -> None:
+    should_match(student(outcomes), tally(outcomes))
+
+
+@count_outcomes.mistake
+def keys_fixed_in_advance(call: Call) -> str | None:
+    if any(count == 0 and key not in call.before[0] for key, count in returned_dict(call).items()):
+        return "Some keys are not in the list at all. The items can be anything, so let the list decide the keys."
+    return None
+
+
+@count_outcomes.mistake
+def key_in_quotes(call: Call) -> str | None:
+    if any(isinstance(key, str) and key in call.run.variables for key in returned_dict(call).keys() - call.before[0]):
+        return "A variable's name became the key. Look for quotes around it."
+    return None
+
+
+@count_outcomes.mistake
+def never_counts_past_one(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda outcomes: dict.fromkeys(outcomes, 1)):
+        return "Every count is 1. When an item comes again, do you read its old count and store a higher one?"
+    return None
+
+
+@count_outcomes.mistake
+def counts_out_by_one(call: Call) -> str | None:
+    for slip in (-1, 1) if call.problem == "result" else ():
+        if call.student.fits(lambda outcomes, slip=slip: {key: n + slip for key, n in tally(outcomes).items()}):
+            return "Every count is out by one. What should the count be just after an item is first seen?"
+    return None
+
+
+count_outcomes.mistakes += [read_before_stored, stops_after_one_item]
+
+
+def shares(hands: DealerHands, counts: Callable[[int], bool] = lambda total: total > 21) -> dict[int, float]:
+    """Under each up card, the share of the totals that count."""
+    by_card = groupby(sorted(hands), key=lambda hand: hand[0])
+    return {up: fmean([counts(total) for _, total in group]) for up, group in by_card}
+
+
+@lesson.exercise(
+    "hands",
+    cases=[
+        [(6, 22), (6, 19)],
+        [(6, 22), (10, 20), (6, 19)],
+        [(5, 21), (5, 26), (5, 17), (5, 23)],
+        [(2, 24), (11, 18), (2, 20), (11, 22), (2, 25), (9, 23)],
+        [(4, 22), (4, 22), (7, 17), (4, 18), (7, 17), (7, 26), (7, 17)],
+        [(up, 17 + (up * turn) % 9) for turn in range(7) for up in UP_CARDS],
+    ],
+    uses={"count_outcomes": tally},
+    mistakes=[list_changed, not_a_dictionary, nothing_stored, rounded],
+    hints=[
+        "For each up card you need two counts: how many hands it had, and how many of those went past 21.",
+        "Keep two dictionaries, and divide only after the loop. An up card may have no busts at all.",
+        "An outline:\nstart two dictionaries of counts\nfor each up card and total\n    count the hand\n"
+        "    if it is bust, count the bust\nfor each up card seen\n    store its busts divided by its hands\n"
+        "return those rates",
+    ],
+)
+def bust_rates(student: Student, hands: DealerHands) -> None:
+    should_match(student(hands), shares(hands))
+
+
+def without_zeros(rates: dict[int, Any]) -> dict[int, Any]:
+    return {up: rate for up, rate in rates.items() if rate}
+
+
+@bust_rates.mistake
+def totals_as_keys(call: Call) -> str | None:
+    if returned_dict(call) and returned_dict(call).keys() <= {total for _, total in call.before[0]}:
+        return "The keys are totals and not up cards. Which of the two comes first in each tuple?"
+    return None
+
+
+@bust_rates.mistake
+def last_hand_decides(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda hands: shares([*dict(hands).items()])):
+        return "Each hand overwrites its up card's rate. Try counting in the loop, and dividing only after it."
+    return None
+
+
+@bust_rates.mistake
+def card_without_busts(call: Call) -> str | None:
+    rates = shares(call.before[0])
+    never_bust = [up for up in rates if rates[up] == 0]
+    left_out = call.problem == "result" and call.student.fits(lambda hands: without_zeros(shares(hands)))
+    if never_bust and (left_out or call.raised(KeyError) and str(call.run.error) in map(str, never_bust)):
+        return f"The dealer never busts under {never_bust[0]} here, and it still needs a rate. What is its bust count?"
+    return None
+
+
+@bust_rates.mistake
+def cards_never_seen(call: Call) -> str | None:
+    extra = returned_dict(call).keys() - shares(call.before[0]).keys()
+    unseen = {*UP_CARDS} - shares(call.before[0]).keys()
+    if (extra and extra == unseen) or (call.raised(KeyError) and str(call.run.error) in map(str, unseen)):
+        return "An up card with no hands has no rate, and no key. Look at which up cards you loop over."
+    if call.raised(ZeroDivisionError):
+        return "A count of 0 is below the line. Divide by an up card's hands, and only if it has some."
+    return None
+
+
+@bust_rates.mistake
+def other_totals_count_as_bust(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda hands: shares(hands, lambda total: total <= 21)):
+        return "These are the shares of hands that did not bust. Look at which way round your comparison is."
+    for limit in (20, 22) if call.problem == "result" else ():
+        if call.student.fits(lambda hands, limit=limit: shares(hands, limit.__lt__)):
+            return f"A total of {max(limit, 21)} is on the wrong side of your test. Where exactly does bust begin?"
+    return None
+
+
+@bust_rates.mistake
+def share_of_something_else(call: Call) -> str | None:
+    hands, came = call.before[0], without_zeros(returned_dict(call))
+    busts = Counter(up for up, total in hands if total > 21)
+    if came and same(came, {up: 100 * rate for up, rate in without_zeros(shares(hands)).items()}):
+        return "These are percentages. A share runs from 0 to 1, so look for a 100 in your code."
+    if came and same(came, {up: 1 / rate for up, rate in without_zeros(shares(hands)).items()}):
+        return "A share is never above 1. Look at which count is divided by which."
+    if same(call.student.result([(6, 22), (6, 22), (6, 22), (6, 17), (6, 17)]), {6: 1.5}):
+        return "The busts are divided by the hands that did not bust. Does every hand count as played?"
+    if came and came == busts and all(type(rate) is int for rate in came.values()):
+        return "These look like counts of busts. A rate is a share: what should each be divided by?"
+    if came and same(came, {up: count / len(hands) for up, count in busts.items()}):
+        return "The busts are divided by all of the hands. Which hands does one up card's rate concern?"
+    return None
+
+
+bust_rates.mistakes += [read_before_stored, whole_number_division]
+
+
+def standing_against(weak_cards: Collection[int]) -> dict[Square, str]:
+    return {("hard", n, up): "stand" if up in weak_cards else "hit" for n, up in product(range(12, 17), UP_CARDS)}
+
+
+def odd_keys(call: Call) -> str | None:
+    keys = list(returned_dict(call))
+    if keys and any(call.result is variable for variable in call.student.snapshot.names.values()):
+        return "This is a dictionary from elsewhere in the notebook. Does your function start a new, empty one?"
+    if call.raised(TypeError, "unhashable"):
+        return "A list cannot be a key. Look at the brackets around the key's three parts: a tuple has round ones."
+    if not all(isinstance(key, tuple) and len(key) == 3 for key in keys):
+        return "Each key is a tuple of three parts, such as `('hard', 16, 10)`. Look at how you build yours."
+    if any(key[0] != "hard" or not {*map(type, key[1:])} <= {int} for key in keys):
+        return "Compare your key with `('hard', 16, 10)`: that word in small letters, then two ints. An ace is 11."
+    return None
+
+
+@lesson.exercise(
+    "weak_cards",
+    cases=[[2, 3, 4, 5, 6], [4, 6], [11, 7, 10], []],
+    mistakes=[list_changed, not_a_dictionary, nothing_stored, odd_keys],
+    hints=[
+        "There are 5 totals and 10 up cards, and you need every pair. Remember how you built a deck.",
+        "`range` stops before its end. Inside both loops, `in` tells you whether the up card is in the list.",
+        "An outline:\nstart an empty dictionary\nfor each total\n    for each up card\n"
+        "        store 'stand' or 'hit' under the tuple\nreturn the dictionary",
+    ],
+)
+def make_strategy(student: Student, weak_cards: list[int]) -> None:
+    should_match(student(weak_cards), standing_against(weak_cards))
+
+
+@make_strategy.mistake
+def wrong_squares(call: Call) -> str | None:
+    came = returned_dict(call)
+    if not came or came.keys() == call.expected.keys():
+        return None
+    if {(kind, up, total) for kind, total, up in came} == call.expected.keys():
+        return "The two numbers in each key are swapped. Which comes first, your total or the dealer's card?"
+    if came.keys() < call.expected.keys() and len(came) in (1, 5, 10) and len({key[1] for key in came}) == 1:
+        return (
+            "Only one total has squares. Look at the indentation: is the storing inside both loops, and `return` not?"
+        )
+    if {key[2] for key in came} == {*call.before[0]} or {key[2] for key in came} == {*UP_CARDS} - {*call.before[0]}:
+        return "The 'hit' squares and the 'stand' squares both need keys. Does every up card get one or the other?"
+    if {key[1] for key in came} != {key[1] for key in call.expected}:
+        return "The totals should run from 12 to 16. Look at your loop over them, and remember where `range` stops."
+    if len({key[2] for key in came}) > 1 and {key[2] for key in came} != {*UP_CARDS}:
+        return "The up cards should run from 2 to 11. Look at your loop over them, and remember where `range` stops."
+    return None
+
+
+@make_strategy.mistake
+def wrong_moves(call: Call) -> str | None:
+    came = returned_dict(call)
+    if not came or came.keys() != call.expected.keys():
+        return None
+    if any(move not in ("hit", "stand") for move in came.values()):
+        return "Each value is exactly 'hit' or 'stand', in small letters. Look at what you store."
+    if call.student.fits(lambda weak_cards: standing_against({*UP_CARDS} - {*weak_cards})):
+        return "Every move is the wrong way round. What should you do against a weak card?"
+    if call.student.fits(lambda weak_cards: standing_against(weak_cards[-1:]) if weak_cards else {}):
+        return "Only the last weak card counts, as each pass overwrites the square. Can `in` do this without a loop?"
+    if call.student.fits(lambda weak_cards: came):
+        return "The strategy is the same whatever list is given. Look at your test: is the up card in `weak_cards`?"
+    return None
+
+
+@lesson.exercise(
+    cases=[()],
+    uses={"make_strategy": standing_against},
+    mistakes=[not_a_dictionary, odd_keys],
+    hints=[
+        "Draw your strategy and read the numbered squares. Try another move in the first, and draw it again.",
+        "A square's neighbours often want the same move, so change a whole row with a loop. When is one more card "
+        "likely to give you a strong hand? Which hands cannot go bust?",
+        "An outline:\nstart from your simple strategy\nfor each up card\n    store a move for a costly row\n"
+        "    store a move for the next costly row, and so on\nreturn the dictionary",
+    ],
+)
+def my_strategy(student: Student) -> None:
+    call = student(given={"house_edge": house_edge})  # Measuring one's own strategy is fair.
+    call.should_return_a(dict, "a strategy, which is a dictionary")
+    # `best_strategy` uses these very tuples as keys, and so does any copy of it. A typed key is another object.
+    if {*map(id, call.result)} & {*map(id, SQUARES)}:
+        call.fail("borrowed", "returned squares that `best_strategy` made.")
+    try:
+        edge = house_edge(strategy=call.result)
+    except ValueError as fault:
+        call.fail("strategy", f"returned something that cannot be played. {fault}")
+    if edge >= GOAL:
+        call.fail("edge", f"has a house edge of {edge:.3%}, but the goal is below {GOAL:.1%}.")
+    if student.result() != call.result:
+        call.fail("luck", "returned another strategy when it was called again, but should return the same one.")
+
+
+@my_strategy.mistake
+def unplayable(call: Call) -> str | None:
+    return "Look for the line that stores that square." if call.problem == "strategy" else None
+
+
+@my_strategy.mistake
+def left_to_chance(call: Call) -> str | None:
+    return "Look for a use of `random`, and choose those moves yourself." if call.problem == "luck" else None
+
+
+@my_strategy.mistake
+def slow_search(call: Call) -> str | None:
+    if call.run.stopped is Stop.LOOP and house_edge.__code__ in call.run.borrowed:
+        return "Each `house_edge` takes time. Try searching in another cell, and write what you find into the function."
+    return None
+
+
+@my_strategy.mistake
+def costly_row(call: Call) -> str | None:
+    if call.problem != "edge":
+        return None
+    rows: dict[tuple[str, int], float] = {}
+    for (kind, number, _), cost in square_costs(call.result).items():
+        rows[kind, number] = rows.get((kind, number), 0) + cost
+    kind, number = max(rows, key=rows.__getitem__)
+    return (
+        f"The row that costs the most is `({kind!r}, {number}, ...)`: it adds {rows[kind, number]:.2%}. "
+        "Try other moves there, and watch the edge with `show_strategy(my_strategy())`."
+    )
+
+
+def average_payout(deck: list[Card], wins: float = 2, loses: float = -1) -> float:
+    return fmean(wins if POINTS[card] == 10 else loses for card in deck)
+
+
+@lesson.exercise(
+    "deck",
+    cases=[
+        ["K♠", "5♦", "9♣", "2♥"],
+        *([rank + "♥"] for rank in RANKS),
+        ["10♦", "Q♣", "A♠"],
+        ["J♣", "J♦", "7♠", "7♥", "7♣", "K♦", "3♠"],
+        new_deck(),
+    ],
+    uses={"hand_points": lent.hand_points, "casino_points": lent.casino_points, "count_outcomes": tally},
+    mistakes=[list_changed, whole_number_division, rounded, stops_after_one_item],
+    hints=[
+        "Imagine making the bet once for each card in the list. How many chips would you be up or down in all?",
+        "The rank is everything but a card's last character. Four ranks win, and every other loses.",
+        "An outline:\nstart the total at 0\nfor each card\n    add what the bet wins or loses on it\n"
+        "return the total divided by the number of cards",
+    ],
+)
+def insurance_profit(student: Student, deck: list[Card]) -> None:
+    student(deck, should_return=average_payout(deck)).should_change_nothing()
+
+
+@insurance_profit.mistake
+def not_an_average(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda deck: average_payout(deck) * len(deck)):
+        return "That is the total over all of the cards. How do you get from a total to an average?"
+    for size in (13, 52) if call.problem == "result" else ():
+        if call.student.fits(lambda deck, size=size: average_payout(deck) * len(deck) / size):
+            return f"The total is always divided by {size}. How many cards are in the list that you were given?"
+    return None
+
+
+@insurance_profit.mistake
+def one_card_averaged(call: Call) -> str | None:
+    if call.problem == "result" and call.student.fits(lambda deck: average_payout(deck[:1]) / len(deck)):
+        return "Only the first card counts. Look at the indentation of `return`: when does the function end?"
+    if call.problem == "result" and call.student.fits(lambda deck: average_payout(deck[-1:]) / len(deck)):
+        return "Only the last card counts. Does each pass add to the total, or start it again?"
+    return None
+
+
+@insurance_profit.mistake
+def wrong_payout(call: Call) -> str | None:
+    if call.problem != "result":
+        return None
+    wins, loses = call.student.result(["K♠"]), call.student.result(["5♠"])
+    if isinstance(wins, int | float) and isinstance(loses, int | float) and (wins, loses) != (2, -1):
+        if wins == loses and call.student.fits(lambda deck: float(wins)):
+            return "Every card gets the same result. Print the rank that you test, and look at each side of any `or`."
+        if call.student.fits(lambda deck: average_payout(deck, wins, loses)):
+            return f"A king counts as {wins:g} and a five as {loses:g}. Look again at what the bet wins and loses."
+    return None
+
+
+@insurance_profit.mistake
+def rank_misjudged(call: Call) -> str | None:
+    if call.problem == "result" and len(call.before[0]) == 1 and call.result in (2, -1):
+        card = call.before[0][0]
+        question = (
+            "Print its rank: is it the two-character string that you test for?"
+            if card[:2] == "10"
+            else "Which ranks are worth 10?"
+        )
+        return f"'{card}' is counted as a {'win' if call.result == 2 else 'loss'}. {question}"
+    return None

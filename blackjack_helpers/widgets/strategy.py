@@ -1,0 +1,82 @@
+"""simulate, show_strategy and plot_bankroll."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from IPython.display import DisplayHandle
+
+from blackjack_helpers.display import Misuse, in_notebook, present
+from blackjack_helpers.game import simulator
+from blackjack_helpers.game.rules import DEFAULT_RULES, Rules
+from blackjack_helpers.game.strategy import Strategy
+from blackjack_helpers.pictures.bankroll import LINES, bankroll_views
+from blackjack_helpers.pictures.chart import chart_views
+from blackjack_helpers.pictures.simulation import progress_bar, simulation_views
+from blackjack_helpers.pictures.values import brief
+
+SECONDS_BETWEEN_UPDATES = 0.1
+MOST_CHIPS = 10**15
+
+
+def simulate(
+    strategy: Strategy,
+    rounds: int = 100_000,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    insurance: bool = False,
+    seed: int | None = None,
+) -> simulator.Simulation:
+    """Play a strategy and estimate the house edge, for example `run = simulate(strategy, 50000)`.
+
+    `run.results` lists what each round won on a bet of 1. The same `seed` deals the same cards.
+    """
+    try:
+        with _progress(rounds) as advance:
+            run = simulator.simulate(strategy, rounds, rules, insurance=insurance, seed=seed, progress=advance)
+    except KeyboardInterrupt:
+        raise Misuse("You stopped the simulation. For a quicker one, ask for fewer rounds.") from None
+    present(*simulation_views(run, rules, insurance))
+    return run
+
+
+def show_strategy(strategy: Strategy, rules: Rules = DEFAULT_RULES) -> None:
+    """Draw a strategy as a chart, with its exact house edge and the squares that cost the most."""
+    present(*chart_views(strategy, rules))
+
+
+def plot_bankroll(*unnamed: Sequence[float], **named: Sequence[float]) -> None:
+    """Plot lists of chips, round by round, for example `plot_bankroll(mine=run.bankroll())`."""
+    histories = {f"line {number}": chips for number, chips in enumerate(unnamed, start=1)} | named
+    if not 1 <= len(histories) <= len(LINES):
+        raise Misuse(f"plot_bankroll draws 1 to {len(LINES)} lists of chips, as in plot_bankroll(mine=run.bankroll()).")
+    for name, chips in histories.items():
+        if not isinstance(chips, list | tuple) or not chips:
+            raise Misuse(f"`{name}` should be a list of chips, such as run.bankroll(), but is {brief(chips)}.")
+        for count in chips:
+            if not isinstance(count, int | float) or not abs(count) < MOST_CHIPS:
+                raise Misuse(f"`{name}` holds {brief(count)}, but chips are numbers of up to 15 digits.")
+    present(*bankroll_views(histories))
+
+
+@contextmanager
+def _progress(rounds: int) -> Iterator[Callable[[int], None]]:
+    """A bar that goes when the work ends. Its plain text never changes, so a saved output does not depend on timing."""
+    handle, done, last_shown = DisplayHandle(), 0, -math.inf
+
+    def draw(html: str) -> None:
+        (handle.display if last_shown == -math.inf else handle.update)({"text/plain": "", "text/html": html}, raw=True)
+
+    def advance(more: int) -> None:
+        nonlocal done, last_shown
+        done += more
+        if in_notebook() and time.monotonic() > last_shown + SECONDS_BETWEEN_UPDATES:
+            draw(progress_bar(done, rounds))
+            last_shown = time.monotonic()
+
+    try:
+        yield advance
+    finally:
+        if last_shown > -math.inf:
+            draw("<span></span>")
