@@ -1,0 +1,110 @@
+"""Times `blackjack grade` beside `nbgrader autograde` plus `generate_feedback`, and checks that the marks agree.
+
+Each size is a generated class in a fresh course folder. The work is model-written: right, wrong or not started.
+"""
+
+import argparse
+import os
+import platform
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from nbgrader.api import Grade, Gradebook
+
+from blackjack_helpers.ipynb import read_notebook, write_notebook
+from blackjack_helpers.replay.handout import is_answer, name_of
+
+ROOT = Path(__file__).parent.parent
+LESSON = "01_lists"
+SLIPS = {  # each is a piece of the master's answer, and what a student might write in its place
+    "make_deck": [("'10', ", ""), ("rank + suit", "suit + rank"), ("return deck", "print(deck)")],
+    "shuffled_deck": [("random.shuffle(deck)", "deck = random.shuffle(deck)"), ("random.shuffle(deck)", "pass")],
+    "deal_card": [("deck.pop()", "deck[-1]"), ("deck.pop()", "deck.pop(0)"), ("hand.append", "hand = hand.append")],
+    "hand_points": [("card[:-1]", "card[0]"), ("+ 11", "+ 1"), ("int(rank)", "rank")],
+    "play_blackjack_hand": [("while answer", "if answer"), ("    hand = []", "    hand = ['2♣']")],
+}  # fmt: skip
+
+
+def make_course(folder: Path, size: int) -> Path:
+    shutil.copytree(ROOT / "solutions" / LESSON, folder / "solutions" / LESSON)
+    shutil.copy(ROOT / "nbgrader_config.py", folder)
+    master = read_notebook(ROOT / "solutions" / LESSON / f"{LESSON}.ipynb")
+    right = {name_of(cell): re.sub(r".*### \w+ SOLUTION\n?", "", cell["source"]) for cell in master["cells"]}
+    for number in range(size):
+        chance, notebook = random.Random(number), read_notebook(ROOT / "notebooks" / LESSON / f"{LESSON}.ipynb")
+        skill = chance.choice([1, 1, 0.8, 0.6, 0.2])
+        for cell in filter(is_answer, notebook["cells"]):
+            answer, slips = right[name_of(cell)], SLIPS.get(name_of(cell))
+            if slips and chance.random() > skill:
+                answer = answer.replace(*chance.choice(slips)) if chance.random() < 0.8 else cell["source"]
+            cell["source"] = f"{answer}\n# student {number}"
+        path = folder / "submitted" / f"student{number:04}" / LESSON / f"{LESSON}.ipynb"
+        path.parent.mkdir(parents=True)
+        write_notebook(notebook, path)
+    return folder
+
+
+def measure(course: Path, *commands: list[str]) -> tuple[float, float]:
+    """Seconds, and the most megabytes that a command and all its processes held at once."""
+    environment = os.environ | {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    started, peak = time.perf_counter(), 0
+    for command in commands:
+        with tempfile.TemporaryFile() as log:
+            process = subprocess.Popen(
+                [sys.executable, "-m", *command], cwd=course, env=environment, stdout=log, stderr=log
+            )
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    top = psutil.Process(process.pid)
+                    peak = max(peak, sum(each.memory_info().rss for each in [top, *top.children(recursive=True)]))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.25)
+            if process.returncode:
+                log.seek(0)
+                sys.exit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')[-3000:]}")
+    return time.perf_counter() - started, peak / 2**20
+
+
+def marks(course: Path) -> dict[tuple[str, str], float | None]:
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        return {(grade.student.id, grade.name): grade.auto_score for grade in gradebook.db.query(Grade)}
+
+
+def compare(size: int, with_stock: bool, folder: Path) -> str:
+    ours, grade = make_course(folder / "ours", size), ["blackjack_helpers", "grade", LESSON, "--out", "out"]
+    seconds, memory = measure(ours, grade)
+    row = f"| {size:,} | {seconds:.1f} s | {memory:.0f} MB | {measure(ours, grade)[0]:.1f} s |"
+    if not with_stock:
+        return f"{row} | | | |"
+    stock = make_course(folder / "stock", size)
+    measure(stock, ["nbgrader", "generate_assignment", LESSON])
+    peer, peer_memory = measure(stock, ["nbgrader", "autograde", LESSON], ["nbgrader", "generate_feedback", LESSON])
+    expected, found = marks(stock), marks(ours)
+    if found != expected:
+        sys.exit(f"The marks differ: {sorted(found.items() ^ expected.items(), key=str)[:10]}")
+    return f"{row} {peer:.1f} s | {peer_memory:.0f} MB | {peer / seconds:.1f} | all {len(found):,} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[30, 100, 300, 3000], metavar="N")
+    parser.add_argument("--stock-up-to", type=int, default=300, metavar="N", help="the largest class for nbgrader")
+    arguments = parser.parse_args()
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| class | blackjack | memory | second run | nbgrader | memory | times faster | marks that agree |")
+    print("|---" * 8 + "|")
+    for size in arguments.sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            print(compare(size, size <= arguments.stock_up_to, Path(folder)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+import csv
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import accessibility_faults, screenshot
+from tests.jupyter import jupyter_server
+from tests.replay.students import LESSON, WRONG_TEN, Work
+
+
+@pytest.fixture
+def graded(evening):
+    ada = Work().write("hand_points", WRONG_TEN).write("deal_card", "def deal_card(deck, hand):\n    hand += deck[-1:]")
+    works = {"ada": ada.delete("setup"), "bob": Work().write("hand_points", WRONG_TEN), "cy": Work(solved=False)}
+    evening.hand_in(**works, di=Work(), ed=Work("03_dealer"))
+    evening.grade("class")
+    return evening
+
+
+def test_the_feedback_and_the_report_in_light_and_dark(graded, page):
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        page.goto((graded.out / "report.html").as_uri())
+        expect(page.locator("table").nth(1).locator("tbody tr").first).to_contain_text("2hand_points")
+        assert accessibility_faults(page, "main") == []
+        screenshot(page.locator("main"), f"report-{scheme}")
+        page.get_by_role("link", name="ada").click()
+        expect(page.locator("main")).to_contain_text("8 of 15 points so far")
+        assert accessibility_faults(page, "main") == []
+        screenshot(page.locator("main"), f"feedback-{scheme}")
+
+
+def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
+    with jupyter_server([sys.executable, "-m", "jupyterlab", "--allow-root"], graded.root, graded.root) as url:
+        page.goto(f"{url}formgrader/manage_submissions/{LESSON}")
+        expect(page.locator("tbody tr", has_text="ada")).to_contain_text("8 / 15")
+        with graded.gradebook() as gradebook:
+            notebook = gradebook.find_submission_notebook(LESSON, LESSON, "ada").id
+        page.goto(f"{url}formgrader/submissions/{notebook}/")
+        expect(page.locator("body")).to_contain_text("but should return")
+        expect(page.locator("input#test_make_deck")).to_have_attribute("placeholder", "2")
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator("input#explain_dealing").fill("1.5")
+            page.keyboard.press("Tab")
+        screenshot(page, "formgrader")
+    graded.grade()
+    assert graded.column("total")["ada"] == "9.5"
+    subprocess.run([sys.executable, "-m", "nbgrader", "export", "--to", "all.csv"], cwd=graded.root, check=True)
+    with (graded.root / "all.csv").open(encoding="utf-8") as file:
+        exported = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+    assert exported == {"ada": "9.5", "bob": "10.0", "cy": "0.0", "di": "13.0"}

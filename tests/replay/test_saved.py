@@ -1,0 +1,97 @@
+"""blackjack check, blackjack script and hand_in()."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from blackjack_helpers import hand_in
+from blackjack_helpers.cli import main
+from tests.browser import accessibility_faults, screenshot
+from tests.replay.students import WRONG_TEN, Work
+
+HAND_IN = "from blackjack_helpers import hand_in\nhand_in()"
+
+
+def test_check_passes_finished_work_without_importing_nbgrader(tmp_path):
+    path = Work().save(tmp_path / "mine.ipynb")
+    code = "import sys, blackjack_helpers.widgets.hand_in, blackjack_helpers.cli as c; assert c.main() == 0; "
+    command = [sys.executable, "-c", code + "assert 'nbgrader' not in sys.modules", "check", path]
+    done = subprocess.run(command, capture_output=True, cwd=tmp_path)
+    assert done.returncode == 0 and b"5 of 5 checks pass" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("work", "status", "words"),
+    [
+        (Work().write("hand_points", WRONG_TEN), 1, "hand_points(['10"),
+        (Work().write("explain_dealing", Work(solved=False)["explain_dealing"]["source"]), 1, "still blank"),
+        (Work("02_dictionaries").delete("deal_random"), 0, "extra credit"),
+    ],
+)
+def test_check_fails_for_what_would_lose_marks(work, status, words, tmp_path, capsys):
+    assert main(["check", str(work.save(tmp_path / "mine.ipynb"))]) == status
+    assert words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("lesson", "ending"), [("01_lists", "points."), ("02_dictionaries", "win"), ("03_dealer", "Dealer has")]
+)
+def test_a_script_plays(lesson, ending, tmp_path):
+    path = Work(lesson).add("print('stray')\ninput()", after="setup").save(tmp_path / "mine.ipynb")
+    assert main(["script", str(path)]) == 0
+    utf8 = os.environ | {"PYTHONUTF8": "1"}
+    played = subprocess.check_output([sys.executable, tmp_path / "mine.py"], input=b"n\n", env=utf8).decode()
+    assert ending in played and "stray" not in played
+
+
+def test_a_script_brings_helpers_and_overwrites_nothing(tmp_path):
+    work = Work().write("hand_points", "def hand_points(hand):\n    return twice(LUCKY)\nprint(hand_points([]))")
+    work.add("import math\nLUCKY = 21\nUNUSED = 1\ndef twice(n):\n    return math.floor(2 * n)", after="setup")
+    (tmp_path / "mine.py").write_bytes(b"# my own")
+    assert main(["script", str(work.save(tmp_path / "mine.ipynb"))]) == 0
+    assert (tmp_path / "mine.py").read_bytes() == b"# my own"
+    program = (tmp_path / "mine_2.py").read_text(encoding="utf-8")
+    assert "UNUSED" not in program and "blackjack_helpers" not in program and "print(hand_points([]))" not in program
+    assert b"42 points" in subprocess.check_output([sys.executable, "-X", "utf8", tmp_path / "mine_2.py"], input=b"n\n")
+
+
+def test_a_script_of_an_unfinished_game_is_refused(tmp_path, capsys):
+    assert main(["script", str(Work().delete("deal_card").save(tmp_path / "mine.ipynb"))]) == 1
+    assert "The game needs deal_card" in capsys.readouterr().err
+
+
+def test_hand_in_says_the_same_line_with_no_file_and_under_nbgrader(tmp_path, capsys, monkeypatch):
+    hand_in()
+    quiet = capsys.readouterr()
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    hand_in(Work().save(tmp_path / "mine.ipynb"))
+    assert capsys.readouterr() == quiet and quiet.out.count("\n") == 1 and not quiet.err
+
+
+def test_hand_in_notices_an_unsaved_edit_a_deleted_cell_and_a_new_name(lab):
+    work = Work().write("hand_points", WRONG_TEN).add(HAND_IN, after="progress")
+    last = work.cells[work.cells.index(work["progress"]) + 1]["id"]
+    work.save(lab.folder / "handing" / "mine.ipynb")
+    lab.open("handing/mine.ipynb")
+    lab.run("setup")
+    lab.run("hand_points", Work()["hand_points"]["source"])
+    output = lab.run(last)
+    expect(output).to_contain_text("4 of 5 checks pass")
+    expect(output).to_contain_text("The hand_points that you last ran is not in the saved file")
+    assert accessibility_faults(lab.page, ".jp-Cell.jp-mod-active .bj-panel") == []
+    screenshot(output, "hand-in-unsaved")
+
+    lab.run("cards-demo", "TEN = 10")
+    lab.run("hand_points", Work()["hand_points"]["source"].replace("+ 10", "+ TEN"))
+    lab.run("cards-demo", "pass")
+    lab.command("docmanager:save")
+    expect(lab.run(last)).to_contain_text("hand_points passes here, but not in the saved file")
+
+    lab.run("cards-demo", "TEN = 10")
+    lab.page.evaluate("() => jupyterapp.shell.currentWidget.context.rename('renamed.ipynb')")
+    lab.command("docmanager:save")
+    expect(lab.run(last)).to_contain_text("5 of 5 checks pass")
+    expect(output).to_contain_text(f"The file to upload is {lab.folder / 'handing' / 'renamed.ipynb'}")
