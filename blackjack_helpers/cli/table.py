@@ -1,0 +1,39 @@
+"""`blackjack table`."""
+
+import argparse
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blackjack_helpers.errors import UserError
+
+if TYPE_CHECKING:
+    from blackjack_helpers.cli import Commands
+
+
+def add_commands(commands: "Commands") -> None:
+    table = commands.add_parser("table", help="serve the shared table, where a class plays together")
+    table.add_argument("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 lets a class in, with a room code")
+    table.add_argument("--port", type=int, metavar="P", help="the port to listen on (8765); 0 picks a free one")
+    table.add_argument("--balances", type=Path, metavar="FILE", help="where chips are kept; a new file starts afresh")
+    table.add_argument("--turn", type=int, default=30, metavar="SECONDS", help="the time for a move (%(default)s)")
+    table.set_defaults(run=_table)
+
+
+def _table(arguments: argparse.Namespace) -> None:
+    import asyncio
+
+    from blackjack_helpers.table.dealer import Pace
+    from blackjack_helpers.table.links import DEFAULT_PORT
+    from blackjack_helpers.table.server import run_table
+    from blackjack_helpers.terminal.profiles import store_path
+
+    port = DEFAULT_PORT if arguments.port is None else arguments.port
+    if not 0 <= port <= 65_535:
+        raise UserError(f"--port is a number from 0 to 65535, not {port}.")
+    if not 1 <= arguments.turn <= 600:
+        raise UserError(f"--turn is a number of seconds from 1 to 600, not {arguments.turn}.")
+    balances = arguments.balances or store_path().with_name("table.sqlite3")
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(run_table(arguments.host, port, balances, Pace(turn=arguments.turn)))
+    print("The table has stopped. Balances are saved, and unfinished rounds have returned their bets.")

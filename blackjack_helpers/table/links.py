@@ -1,0 +1,57 @@
+"""The table's address: the links that the server hands out, and reading one as a student typed it."""
+
+import ipaddress
+import socket
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import psutil
+
+from blackjack_helpers.errors import UserError
+
+DEFAULT_PORT = 8765
+THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
+EVERY_NETWORK = ("0.0.0.0", "::", "")
+
+
+class Link(NamedTuple):
+    host: str
+    port: int
+    room: str = ""
+
+    def url(self, path: str = "", scheme: str = "http") -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{scheme}://{host}:{self.port}/{path}" + (f"?{urlencode({'room': self.room})}" if self.room else "")
+
+
+def read_link(typed: object) -> Link:
+    """Only the host is needed. Spaces, a missing http:// and the projector's own address all do."""
+    text = "".join(typed.split()).strip("'\"<>.") if isinstance(typed, str) else ""
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        if parts.scheme == "http" and parts.hostname and parts.hostname.encode("idna"):
+            room = parse_qs(parts.query.lower()).get("room", [""])[0].upper()
+            return Link(parts.hostname, parts.port or DEFAULT_PORT, room)
+    except ValueError:
+        pass
+    raise UserError(
+        f"{typed!r:.80} is not a table's address. Copy the whole address from the projector, in quotes. "
+        f"It looks like 'http://192.168.1.20:{DEFAULT_PORT}/?room=ABC234'."
+    )
+
+
+def reachable_hosts(host: str) -> list[str]:
+    """The addresses to hand out for a server that listens on `host`, the likeliest first."""
+    if host not in EVERY_NETWORK:
+        return [host]
+    family = socket.AF_INET6 if host == "::" else socket.AF_INET
+    working = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        ipaddress.ip_address(each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if name in working and each.family == family
+    ]
+    # Docker and WSL make networks of their own, nearly always in 172.x.
+    hosts = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
+    return sorted(hosts, key=lambda address: address.startswith("172.")) or ["localhost"]

@@ -1,0 +1,152 @@
+// A player's page: the name box, the buttons, and what they send.
+
+import { byId, card, draw, element, setText } from "./felt.js";
+import { connect, roomInLink } from "./line.js";
+import { clink, flick, switchEffects, switchMusic } from "./sound.js";
+import { partOf, seatOf, sentences, status } from "./words.js";
+
+const DOUBLE_CLICK_MS = 500;
+
+const fromNotebook = new URLSearchParams(location.hash.slice(1));
+const moveButtons = [...document.querySelectorAll("[data-move]")];
+let line, me, table, online, resting, freshAmount = true;
+
+/** Reads a stored value, after writing it if one is given. A browser may forbid storage, most often in a frame. */
+function kept(storage, name, value) {
+  try {
+    if (value !== undefined) window[storage].setItem(`blackjack-1-${name}`, value);
+    return window[storage].getItem(`blackjack-1-${name}`);
+  } catch {
+    return value;
+  }
+}
+
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
+const key = fromNotebook.get("key") ?? kept("localStorage", "key") ?? kept("localStorage", "key", newKey());
+
+function sitDown() {
+  const greeting = { type: "join", name: byId("name").value, key, room: byId("room").value };
+  line?.close();
+  line = connect(() => greeting, hear);
+}
+
+function showSeated(seated) {
+  byId("door").hidden = seated;
+  for (const id of ["felt", "controls", "leave"]) byId(id).hidden = !seated;
+}
+
+function hear(message) {
+  if (message.type === "seated") {
+    me = message.name;
+    online = true;
+    kept("localStorage", "name", kept("sessionStorage", "name", me));
+    kept("sessionStorage", "room", byId("room").value);
+    setText("trouble", "");
+    showSeated(true);
+  } else if (message.type === "table") {
+    show(message);
+  } else if (message.reason) {
+    setText("trouble", message.reason);
+    if (message.type === "lost") online = false;
+    if (message.final) showDoor(message.about);
+    if (table) offer();
+  }
+}
+
+function showDoor(about) {
+  table = null;
+  kept("sessionStorage", "name", "");
+  showSeated(false);
+  setText("table-number", "");
+  if (about === "room") byId("room-box").hidden = false;
+  byId(about === "room" ? "room" : "name").focus();
+}
+
+function show(next) {
+  const said = table ? sentences(table) : [];
+  const money = (state) => state?.seats.map((seat) => seat?.chips).join();
+  if (money(next) !== money(table)) clink();
+  if (next.step !== table?.step) setText("trouble", "");
+  table = next;
+  draw(table, me).forEach(flick);
+  setText("status", status(table, me));
+  const log = byId("commentary");
+  log.append(...sentences(table).filter((each) => !said.includes(each)).map((each) => element("p", "", each)));
+  while (log.children.length > 40) log.firstChild.remove();
+  offer();
+}
+
+/** Buttons are dimmed and never disabled, so that they keep the keyboard's focus. */
+function offer() {
+  const game = table.round, seat = seatOf(table, me), myTurn = game?.turn === me;
+  const moves = myTurn ? game.moves : [];
+  const dim = (button, usable) => button.setAttribute("aria-disabled", !usable || !online || Boolean(resting));
+  for (const button of moveButtons) dim(button, moves.includes(button.dataset.move));
+  dim(byId("bet"), !seat.bet);
+  dim(byId("restart"), true);
+  byId("amount").max = Math.floor(seat.chips + seat.bet);
+  byId("controls").classList.toggle("turn", myTurn);
+  document.title = myTurn ? "Your turn! Blackjack" : "Blackjack";
+  if (game?.turn && partOf(table, me)) showChoices(moves.includes("insure") ? "insurance" : "playing");
+  else showChoices(seat.chips + seat.bet < 1 ? "broke" : "betting");
+}
+
+function showChoices(id) {
+  if (!byId(id).hidden) return;
+  const followed = document.hasFocus() && !document.activeElement.closest("header");
+  for (const choices of document.querySelectorAll(".choices")) choices.hidden = choices.id !== id;
+  if (id === "betting") {
+    byId("amount").value = Math.min(byId("amount").value || 10, byId("amount").max);
+    freshAmount = true;
+  }
+  if (followed) byId({ betting: "bet", broke: "restart" }[id] ?? "controls").focus({ preventScroll: true });
+}
+
+/** The answer can arrive between the two halves of a double click, so every button rests a moment. */
+function press(button, message) {
+  if (button.getAttribute("aria-disabled") === "true") return;
+  line.send(message);
+  setText("trouble", "");
+  resting = setTimeout(() => {
+    resting = null;
+    if (table) offer();
+  }, DOUBLE_CLICK_MS);
+  offer();
+}
+
+for (const button of moveButtons) {
+  button.onclick = () => press(button, { type: "move", move: button.dataset.move, step: table.step });
+}
+for (const button of document.querySelectorAll("[data-add]")) {
+  button.onclick = () => {
+    const amount = byId("amount");
+    amount.value = Math.min((freshAmount ? 0 : Number(amount.value)) + Number(button.dataset.add), amount.max);
+    freshAmount = false;
+    clink();
+  };
+}
+byId("amount").oninput = () => (freshAmount = false);
+byId("clear").onclick = () => (byId("amount").value = "");
+byId("restart").onclick = () => press(byId("restart"), { type: "restart" });
+byId("leave").onclick = () => line.send({ type: "leave" });
+byId("effects").onchange = ({ target }) => switchEffects(target.checked);
+byId("music").onchange = ({ target }) => switchMusic(target.checked);
+byId("betting").onsubmit = (event) => {
+  event.preventDefault();
+  press(byId("bet"), { type: "bet", amount: byId("amount").valueAsNumber });
+};
+byId("door").onsubmit = (event) => {
+  event.preventDefault();
+  sitDown();
+};
+byId("controls").onkeydown = (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  moveButtons.find((button) => button.getAttribute("aria-keyshortcuts") === event.key.toLowerCase())?.click();
+};
+
+const returning = fromNotebook.get("name") ?? kept("sessionStorage", "name");
+byId("fan").append(card("A♠"), card("K♥"));
+byId("name").value ||= returning || kept("localStorage", "name") || "";
+byId("room").value = kept("sessionStorage", "room") || roomInLink;
+if (returning) sitDown();

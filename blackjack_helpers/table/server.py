@@ -1,0 +1,215 @@
+"""Serves the page, its drawings and the WebSocket, and guards the door."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import secrets
+import socket
+import sys
+import time
+from collections.abc import AsyncIterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import segno
+from tornado import httpserver, ioloop, netutil, web, websocket
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.game.cards import new_deck
+from blackjack_helpers.game.round import IllegalMove
+from blackjack_helpers.pictures.cards import card_svg
+from blackjack_helpers.pictures.chips import chips_svg
+from blackjack_helpers.table.dealer import Pace
+from blackjack_helpers.table.ledger import Ledger
+from blackjack_helpers.table.links import EVERY_NETWORK, THIS_COMPUTER, Link, reachable_hosts
+from blackjack_helpers.table.lobby import Lobby
+from blackjack_helpers.table.messages import Allowance, Refusal, parsed
+
+PAGE = Path(__file__).with_name("page")
+LARGEST_FRAME = 65_536
+SECONDS_TO_GREET = 10
+# On Windows, Tornado waits with select(), which takes 512 sockets at most.
+MOST_CONNECTIONS = 400 if sys.platform == "win32" else 1_500
+WRONG_ROOM = "The room code is missing or wrong. It is at the end of the address on the projector."
+
+
+class Guarded(web.RequestHandler):
+    def set_default_headers(self) -> None:
+        self.set_header("Content-Security-Policy", f"default-src 'self'; connect-src 'self' ws://{self.request.host}")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Cache-Control", "no-cache")
+
+    def prepare(self) -> None:
+        # With no room code to stop it, a web site could point its own name at 127.0.0.1 and pass the origin check.
+        if not self.settings["links"][0].room and self.request.host_name.strip("[]") not in THIS_COMPUTER:
+            self.turn_away("This table answers only at localhost. To share it, start it with --host 0.0.0.0.")
+
+    def knows_room(self, typed: str) -> bool:
+        room = self.settings["links"][0].room
+        return not room or (typed.isascii() and secrets.compare_digest(typed.strip().upper(), room))
+
+    def turn_away(self, reason: str) -> None:
+        self.set_status(403)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        raise web.Finish(reason)
+
+
+class Files(Guarded, web.StaticFileHandler):
+    def get_content_type(self) -> str:
+        """Windows' registry may call a script plain text, which a browser then refuses to run."""
+        kinds = {".js": "javascript", ".css": "css", ".html": "html"}
+        return f"text/{kinds[Path(str(self.absolute_path)).suffix]}; charset=utf-8"
+
+
+class Cards(Guarded):
+    def get(self) -> None:
+        drawings = {card or "back": card_svg(card) for card in [*new_deck(), None]}
+        self.set_header("Content-Type", "text/javascript; charset=utf-8")
+        self.write(f"export default {json.dumps(drawings)};")
+
+
+class Chips(Guarded):
+    def get(self, amount: str) -> None:
+        self.set_header("Content-Type", "image/svg+xml; charset=utf-8")
+        self.set_header("Cache-Control", "max-age=86400")
+        self.write(chips_svg(Decimal(amount)))
+
+
+class Projector(Guarded):
+    def get(self) -> None:
+        if not self.knows_room(self.get_argument("room", "")):
+            self.turn_away(
+                "The room code is missing or wrong. Use the projector's link that `blackjack table` printed."
+            )
+        links: list[Link] = self.settings["links"]
+        link = next((link for link in links if link.host == self.request.host_name), links[0])
+        code = segno.make_qr(link.url(), error="m").svg_inline(omitsize=True, light="#fff", border=3)
+        self.render(str(PAGE / "projector.html"), link=link.url(), qr=code, private=not link.room)
+
+
+class Connection(Guarded, websocket.WebSocketHandler):
+    """Tornado itself refuses a browser whose origin is not this server."""
+
+    def initialize(self, lobby: Lobby, everyone: set["Connection"]) -> None:
+        self.lobby, self.everyone = lobby, everyone
+
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        self.allowance = Allowance(time.monotonic())
+        self.everyone.add(self)
+        asyncio.get_running_loop().call_later(SECONDS_TO_GREET, self._dismiss_if_silent)
+        if len(self.everyone) > MOST_CONNECTIONS:
+            self.dismiss("full", "The table has all the connections it can take. Try again in a few minutes.")
+
+    def on_message(self, message: str | bytes) -> None:
+        if self not in self.everyone:
+            return
+        try:
+            self.allowance.spend(time.monotonic())
+            request = parsed(message)
+            if "room" in request and not self.knows_room(request["room"]):
+                raise Refusal("room", WRONG_ROOM)
+            self.lobby.receive(self, request)
+        except IllegalMove as refusal:
+            self._refuse("move", str(refusal), final=False)
+        except Refusal as refusal:
+            if refusal.about == "message":
+                self._refuse("message", str(refusal), final=False)
+            else:
+                self.dismiss(refusal.about, str(refusal))
+
+    def on_close(self) -> None:
+        self.everyone.discard(self)
+        self.lobby.disconnect(self)
+
+    def send(self, text: str) -> None:
+        with contextlib.suppress(websocket.WebSocketClosedError):
+            # A write to a vanished phone fails later. Fetching the error keeps it out of the instructor's terminal.
+            self.write_message(text).add_done_callback(lambda write: write.cancelled() or write.exception())
+
+    def dismiss(self, about: str, reason: str) -> None:
+        self._refuse(about, reason, final=True)
+        self.close(1000 if about == "left" else 1008, about)
+        self.on_close()
+
+    def _refuse(self, about: str, reason: str, final: bool) -> None:
+        self.send(json.dumps({"type": "refused", "about": about, "reason": reason, "final": final}))
+
+    def _dismiss_if_silent(self) -> None:
+        if self in self.everyone and self not in self.lobby.seated and self not in self.lobby.watching:
+            self.dismiss("silence", f"Join or watch within {SECONDS_TO_GREET} seconds of connecting.")
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    try:
+        return netutil.bind_sockets(port, host, backlog=1_024)
+    except (OSError, OverflowError, UnicodeError) as problem:
+        raise UserError(
+            f"Cannot listen on {host}, port {port}: {problem}. If a table is already running, use it or try another "
+            "--port. To let a class in, use --host 0.0.0.0."
+        ) from problem
+
+
+@contextlib.asynccontextmanager
+async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> AsyncIterator[list[Link]]:
+    """Run the table, and give the links to it."""
+    room = "" if host in THIS_COMPUTER else lobby.ledger.room
+    links = [Link(each, sockets[0].getsockname()[1], room) for each in reachable_hosts(host)]
+    everyone: set[Connection] = set()
+    routes: list[Any] = [
+        (r"/socket", Connection, {"lobby": lobby, "everyone": everyone}),
+        (r"/projector", Projector),
+        (r"/cards\.js", Cards),
+        (r"/chips/([0-9]{1,18}(?:\.5)?)\.svg", Chips),
+        (r"/(|\w+\.js|\w+\.css)", Files, {"path": str(PAGE), "default_filename": "index.html"}),
+    ]
+    application = web.Application(
+        routes,
+        links=links,
+        compress_response=True,
+        websocket_max_message_size=LARGEST_FRAME,
+        websocket_ping_interval=15,
+    )
+    server = httpserver.HTTPServer(application, max_body_size=LARGEST_FRAME, idle_connection_timeout=5, body_timeout=5)
+    server.add_sockets(sockets)
+    clocks = [ioloop.PeriodicCallback(lobby.keep_time, 100), ioloop.PeriodicCallback(lobby.post_leaderboard, 1_000)]
+    for clock in clocks:
+        clock.start()
+    try:
+        yield links
+    finally:
+        server.stop()
+        for clock in clocks:
+            clock.stop()
+        for connection in list(everyone):
+            connection.close(1001, "The table has stopped.")
+        await server.close_all_connections()
+
+
+async def run_table(host: str, port: int, balances: Path, pace: Pace) -> None:
+    """Serve until interrupted."""
+    logging.getLogger("tornado.access").setLevel(logging.ERROR)
+    _allow_many_sockets()
+    sockets = listen(host, port)
+    with contextlib.closing(Ledger(balances)) as ledger:
+        async with serving(Lobby(ledger, pace), host, sockets) as links:
+            for link in links:
+                print(f"Players:   {link.url()}\nProjector: {link.url('projector')}")
+            if host in THIS_COMPUTER:
+                print("Only this computer can join. To let a class in, add --host 0.0.0.0.")
+            elif host in EVERY_NETWORK and len(links) > 1:
+                print("This computer is on several networks. Use the pair of links that a student's phone can open.")
+            print(f"Balances are kept in {balances}. Press Ctrl+C to stop.", flush=True)
+            await asyncio.Event().wait()
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a program with room for 256 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4_096), hard))
