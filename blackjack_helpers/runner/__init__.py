@@ -4,6 +4,7 @@ import builtins
 import io
 import os
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -68,6 +69,7 @@ class Console(io.TextIOBase):
         self.turns, self.answers, self.watchdog = turns, iter(answers), watchdog
         self.printed = 0
         self.slept = 0.0
+        self.thread = threading.get_ident()
 
     def write(self, text: str) -> int:
         self.printed += len(text)
@@ -88,6 +90,9 @@ class Console(io.TextIOBase):
         return self.input() + "\n"
 
     def sleep(self, seconds: float) -> None:
+        if threading.get_ident() != self.thread:  # Jupyter's kernel has a thread that sleeps a second at a time.
+            threading.Event().wait(seconds)
+            return
         self.slept += seconds
         if self.slept > MAX_SECONDS_ASLEEP:
             self.watchdog.stop(Stop.SLEEP)

@@ -3,6 +3,7 @@
 import builtins
 import io
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -19,11 +20,14 @@ REAL_OPEN = io.open
 @contextmanager
 def scratch_folder(namespace: Namespace) -> Iterator[None]:
     """`open` reaches only this folder, and an encoding left unnamed fails here as it would on a classmate's laptop."""
+    thread = threading.get_ident()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
 
         def open_inside(
             file: Any, mode: str = "r", buffering: int = -1, encoding: str | None = None, *more: Any, **named: Any
         ) -> Any:
+            if threading.get_ident() != thread:
+                return REAL_OPEN(file, mode, buffering, encoding, *more, **named)
             if isinstance(file, str | os.PathLike) and not Path(file).resolve().is_relative_to(Path(folder).resolve()):
                 file = Path(file).name if "opener" not in named else file
             if "b" not in mode:

@@ -1,4 +1,5 @@
 import sys
+import threading
 import time
 
 import pytest
@@ -62,3 +63,11 @@ def test_a_dramatic_pause_and_a_warning_cost_nothing(capsys):
 def test_the_stop_button_still_works():
     with pytest.raises(KeyboardInterrupt):
         run(function("raise KeyboardInterrupt"))
+
+
+def test_the_sleep_of_another_thread_is_not_the_students():
+    naps = []
+    sleeper = threading.Thread(target=lambda: (time.sleep(0.2), naps.append(time.monotonic())))
+    start = time.monotonic()
+    outcome = run(lambda: (sleeper.start(), sleeper.join()))
+    assert outcome.returned and naps[0] - start >= 0.15
