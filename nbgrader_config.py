@@ -1,6 +1,7 @@
 """Stock nbgrader and Formgrader read this file when they are started in this folder."""
 
 import os
+from contextlib import suppress
 
 from nbgrader import preprocessors as stock
 
@@ -14,6 +15,8 @@ c.CourseDirectory.course_id = "blackjack"
 c.CourseDirectory.source_directory = "solutions"
 c.CourseDirectory.release_directory = "notebooks"
 c.Exchange.root = os.environ.get("BLACKJACK_EXCHANGE", os.path.join(root, "exchange"))
+with suppress(OSError):
+    os.mkdir(c.Exchange.root)  # Formgrader hides its Release and Collect buttons until this exists.
 
 # notebooks/ is committed, and nbgrader would skip a lesson that it finds there without entering it in the gradebook.
 c.GenerateAssignment.force = True

@@ -15,13 +15,14 @@ def add_commands(commands: "Commands") -> None:
     parser = commands.add_parser(
         "lab",
         help="open the course in JupyterLab",
-        usage="blackjack lab [DIR] [--update] [--fresh LESSON] [JupyterLab's options]",
+        usage="blackjack lab [DIR] [--update] [--fresh LESSON] [--no-open] [--course] [JupyterLab's options]",
         description="Copy the lessons that DIR (default my-work) lacks into it, and open them. Your work is kept.",
         allow_abbrev=False,
     )
     parser.add_argument("--update", action="store_true", help="bring in corrected lessons, with your answers")
     parser.add_argument("--fresh", metavar="LESSON", help="put a clean copy of a lesson beside yours")
     parser.add_argument("--no-open", action="store_true", help="prepare the folder, and do not start JupyterLab")
+    parser.add_argument("--course", action="store_true", help="for instructors: open this folder, with Formgrader")
     parser.set_defaults(run=run, passed_on=[])
 
 
@@ -29,6 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     from blackjack_helpers.workspace.folder import Workspace, released_lessons
     from blackjack_helpers.workspace.launch import open_jupyterlab
 
+    if arguments.course:
+        return open_jupyterlab(Path.cwd(), None, arguments.passed_on)
     folder, options = split_off_folder(arguments.passed_on)
     workspace = Workspace(folder, released_lessons())
     fresh = workspace.fresh_copy(arguments.fresh) if arguments.fresh else None

@@ -1,4 +1,4 @@
-"""Starts JupyterLab on a student's folder."""
+"""Starts JupyterLab on a folder."""
 
 import os
 import subprocess
@@ -9,11 +9,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 
-def open_jupyterlab(folder: Path, notebook: Path, options: Sequence[str]) -> int:
-    settings = {
-        "--ServerApp.root_dir": folder.resolve(),
-        "--LabApp.default_url": "/lab/tree/" + quote(notebook.relative_to(folder).as_posix()),
-    }
+def open_jupyterlab(folder: Path, notebook: Path | None, options: Sequence[str]) -> int:
+    settings = {"--ServerApp.root_dir": str(folder.resolve())}
+    if notebook:
+        settings["--LabApp.default_url"] = "/lab/tree/" + quote(notebook.relative_to(folder).as_posix())
     given = {option.partition("=")[0] for option in options}
     command = [sys.executable, "-m", "jupyterlab", *options]
     command += [f"{name}={value}" for name, value in settings.items() if name not in given]
