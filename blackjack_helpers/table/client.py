@@ -107,7 +107,7 @@ class Robot:
         try:
             ending = await playing
         except asyncio.CancelledError:
-            ending = "Stopped."
+            ending = "Stopped. If your bet is already in, play that hand yourself, or it will stand."
         except UserError as problem:
             ending = str(problem)
         return f"{ending} {self._score()}"

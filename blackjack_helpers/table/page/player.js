@@ -148,5 +148,5 @@ byId("controls").onkeydown = (event) => {
 const returning = fromNotebook.get("name") ?? kept("sessionStorage", "name");
 byId("fan").append(card("A♠"), card("K♥"));
 byId("name").value ||= returning || kept("localStorage", "name") || "";
-byId("room").value = kept("sessionStorage", "room") || roomInLink;
+byId("room").value = roomInLink || kept("sessionStorage", "room") || "";
 if (returning) sitDown();

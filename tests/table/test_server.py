@@ -1,0 +1,104 @@
+"""The door's guards, the command, and join outside a notebook."""
+
+import re
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import pytest
+import websocket
+
+from blackjack_helpers import join
+from blackjack_helpers.display import Misuse
+from blackjack_helpers.table.links import Link, read_link
+from tests.table.hosting import Guest, chips_at, hosted
+
+MALFORMED = ["", "[]", "[" * 999, "x" * 5000, '{"type": []}', '{"type": "bet"}', '{"type": "ping", "seat": 2}']
+MALFORMED += [f'{{"type": "bet", "amount": {amount}}}' for amount in ("true", "NaN", "1.5", '"10"')]
+
+
+def test_bad_messages_are_refused_and_disturb_nobody(tmp_path):
+    with hosted(tmp_path, "10♠ 9♦ 10♥ 9♣") as link:
+        ann, clumsy, hasty, wordy = Guest(link, "Ann"), Guest(link, "Clumsy"), Guest(link), Guest(link)
+        for text in MALFORMED:
+            clumsy.socket.send(text)
+            assert clumsy.until("refused")["about"] == "message"
+        clumsy.send(type="leave")
+        hasty.socket.sock.sendall(websocket.ABNF.create_frame('{"type": "ping"}', 1).format() * 100)
+        assert "Too many" in hasty.until("refused")["reason"]
+        wordy.socket.sock.sendall(websocket.ABNF.create_frame("x" * 70_000, 1).format()[:14])
+        assert wordy.socket.recv_frame().data == (1009).to_bytes(2) + b"message too big"
+        for name in (" ", "x" * 25, "Ann\u202e", "\ud800"):
+            guest = Guest(link)
+            guest.send(type="join", name=name, key="k" * 16, room="")
+            assert guest.until("refused")["about"] == "name"
+        ann.send(type="bet", amount=10)
+        assert chips_at(ann.move("stand")) == {"Ann": 1010}
+
+
+def test_another_site_cannot_reach_the_table(tmp_path):
+    with hosted(tmp_path) as link:
+        for headers in ({"origin": "http://a.example"}, {"origin": "http://a.example", "host": "a.example"}):
+            with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+                Guest(link, **headers)
+
+
+def test_a_shared_table_needs_its_room_code_everywhere(tmp_path):
+    with hosted(tmp_path, shared=True) as link:
+        watcher = Guest(link)
+        watcher.send(type="watch", table=1, room="é")
+        assert watcher.until("refused")["about"] == "room" and watcher.table is None
+        with pytest.raises(Misuse, match="room code"):
+            join(link._replace(room="").url(), "Ann")
+        for path, status in (("/projector", 403), (f"/projector?room={link.room}", 200)):
+            web = HTTPConnection(link.host, link.port)
+            web.request("GET", path)
+            assert web.getresponse().status == status
+            web.close()
+
+
+def test_a_killed_command_keeps_names_and_returns_bets(tmp_path):
+    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", tmp_path / "class.db"]
+    settled = 1000
+    for _ in range(2):
+        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+            try:
+                link = read_link(server.stdout.readline().split()[1])
+                ann = Guest(link, "Ann")
+                assert (link.host, link.room, chips_at(ann.table)) == ("127.0.0.1", "", {"Ann": settled})
+                ann.send(type="bet", amount=100)
+                if ann.until("table")["round"]["phase"] == "over":
+                    settled = chips_at(ann.table)["Ann"]
+            finally:
+                server.kill()
+
+
+@pytest.mark.parametrize("typed", [" 127.0.0.2:8765/?room=abc234\n", "http://127.0.0.2/projector?ROOM=ABC234."])
+def test_an_address_is_read_as_people_type_it(typed):
+    assert read_link(typed) == Link("127.0.0.2", 8765, "ABC234")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_HOME", str(tmp_path))
+
+
+def test_join_says_what_to_try(tmp_path):
+    with hosted(tmp_path) as link:
+        Guest(link, "Ann")
+        for arguments, advice in [
+            ((..., "Bob"), "Copy the whole address"),
+            ((link.url(), {}), "name in quotes"),
+            ((link.url(), "Ann"), "add an initial"),
+            ((link.url(), "Bob", {("hard", 16, 10): "twist"}), "'twist', but a move is"),
+        ]:
+            with pytest.raises(Misuse, match=re.escape(advice)):
+                join(*arguments)
+    with pytest.raises(Misuse, match="run `blackjack table`"):
+        join(link.url(), "Bob")
+
+
+def test_a_strategy_plays_its_rounds_in_plain_python(tmp_path, capsys):
+    with hosted(tmp_path, "5♠ 9♦ 6♥ 9♣ K♠  A♠ 9♦ K♥ 9♣") as link:
+        join(link.url(), "Bot", {("hard", 11, 9): "double"}, bet=5, rounds=2)
+    assert "Finished. Your strategy has played 2 of 2 rounds, and won 17.5 chips." in capsys.readouterr().out
