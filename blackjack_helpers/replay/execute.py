@@ -32,9 +32,9 @@ class Execution:
     slowest: float = 0.0
 
 
-def plan(cells: Sequence[Cell], handout: Handout) -> list[Line | Test]:
+def plan(cells: Sequence[Cell], handout: Handout, as_written: bool = False) -> list[Line | Test]:
     """The notebook's own order, but the setup comes first, and a test waits for what is only defined below it."""
-    needs = Needs(cells, handout.exercises)
+    needs = Needs(cells, handout.exercises, as_written)
     places = {name_of(cell): at for at, cell in enumerate(cells)}
     first_answer = next((at for at, name in enumerate(handout.cells) if name in handout.exercises), 0)
     setup = {places[name] for name in list(handout.cells)[:first_answer]}
@@ -64,7 +64,7 @@ def _names_in(test: str) -> set[str]:
 
 
 def libraries_of(steps: Sequence[Line | Test]) -> tuple[str, ...]:
-    """The modules that these steps import."""
+    """What these steps import, each as `module` or `module:name`."""
     found = set()
     for step in steps:
         for statement in statements(step.source) if isinstance(step, Test) else [step.statement]:
@@ -72,12 +72,28 @@ def libraries_of(steps: Sequence[Line | Test]) -> tuple[str, ...]:
                 if isinstance(node, ast.Import):
                     found |= {alias.name for alias in node.names}
                 elif isinstance(node, ast.ImportFrom) and node.module:
-                    found.add(node.module)
+                    found |= {f"{node.module}:{alias.name}" for alias in node.names}
     return tuple(sorted(found))
 
 
 def execute(cells: Sequence[Cell], handout: Handout, limits: Limits) -> Execution:
-    steps, execution = plan(cells, handout), Execution()
+    """A variable that hides a function is first left out. If a test then fails, the student may have meant it."""
+    steps = plan(cells, handout)
+    execution = _run(steps, cells, handout, limits)
+    failed = {name for name, result in execution.results.items() if not result.passed}
+    if failed and _assignments(second := plan(cells, handout, as_written=True), failed) != _assignments(steps, failed):
+        results = _run(second, cells, handout, limits).results
+        execution.results |= {name: results[name] for name in failed if results[name].passed}
+    return execution
+
+
+def _assignments(steps: Sequence[Line | Test], tests: set[str]) -> set[tuple[int, str]]:
+    lines = (line for step in steps if isinstance(step, Test) and step.question.name in tests for line in step.needs)
+    return {(line.cell, line.statement.text) for line in lines if line.statement.effects.binds}
+
+
+def _run(steps: Sequence[Line | Test], cells: Sequence[Cell], handout: Handout, limits: Limits) -> Execution:
+    execution = Execution()
     troubles: dict[Line, str] = {}
     fatal: dict[Line | Test, str] = {}
     deadline = time.monotonic() + MOST_STEPS_AT_THE_LIMIT * limits.seconds

@@ -25,7 +25,13 @@ from blackjack_helpers.runner.origin import last_place
 
 MAX_PRINTED = 1_000_000
 TEST_FILE = "<test>"
-NOT_DRAWN = ("play", "step", "hint", "predict", "progress", "hand_in", "join")
+NOT_DRAWN = ("play", "step", "hint", "predict", "progress", "hand_in", "join", "casino")
+
+
+def stop_drawing() -> None:
+    """Nobody is watching, so the widgets need not even be imported."""
+    for verb in NOT_DRAWN:
+        setattr(blackjack_helpers, verb, lambda *arguments, **options: None)
 
 
 class Screen(io.TextIOBase):
@@ -37,6 +43,10 @@ class Screen(io.TextIOBase):
         if self.printed > MAX_PRINTED:
             raise OSError("it kept printing without end")
         return len(text)
+
+
+def _attach_console() -> None:
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Screen(), Screen()
 
 
 class Seal:
@@ -81,15 +91,15 @@ class Kernel:
         self.given: dict[str, Any] = {}
         self.seal: Seal | None = None
         self.last_call = ""
-        for verb in NOT_DRAWN:
-            setattr(blackjack_helpers, verb, _do_nothing)
         vars(builtins).update(display=print, get_ipython=type(None))
         vars(time)["sleep"] = lambda seconds: None
         self.builtins = dict(vars(builtins))
 
     def statement(self, text: str, line: int, filename: str, cell: str, is_given: bool) -> str:
         """Returns what went wrong, if anything did."""
-        self._prepare(is_given)
+        _attach_console()
+        if not is_given:
+            self.seal = self.seal or Seal()
         linecache.cache[filename] = (len(cell), None, cell.splitlines(keepends=True), filename)
         before = dict(self.names) if is_given else {}
         try:
@@ -102,9 +112,9 @@ class Kernel:
 
     def test(self, title: str, source: str, visible: str, forget: list[str]) -> dict[str, Any]:
         """`forget` names the functions that brought an earlier process down, so that checks use stand-ins for them."""
-        seal = self._prepare(is_given=False)
-        assert seal
-        seal.mend()
+        _attach_console()
+        self.seal = self.seal or Seal()
+        self.seal.mend()
         for name in forget:
             self.names.pop(name, None)
         try:
@@ -115,15 +125,9 @@ class Kernel:
             result = Result(failed.verdict, failed.hidden)
         except BaseException as error:
             result = self._explained(error, title, source, visible)
-        if seal.mend():
+        if self.seal.mend():
             result = Result.failure(title, "changed_the_checks", f"{title} replaced a part of Python or of the checks.")
         return result.as_data()
-
-    def _prepare(self, is_given: bool) -> Seal | None:
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Screen(), Screen()
-        if not is_given and self.seal is None:
-            self.seal = Seal()
-        return self.seal
 
     def _run_test(self, source: str, title: str) -> Any:
         """In the student's own namespace, but with `check`, `len` and the like as the instructor meant them."""
@@ -173,7 +177,3 @@ class Kernel:
         if isinstance(error, NotImplementedError):
             verdict = Verdict(title, Status.NOT_STARTED, f"{title} is not started yet.")
         return Result(verdict, is_hidden)
-
-
-def _do_nothing(*_: object, **__: object) -> None:
-    pass

@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from blackjack_helpers.ipynb import Cell, nbgrader_of
@@ -23,8 +23,11 @@ class Line:
 
 
 class Needs:
-    def __init__(self, cells: Sequence[Cell], exercises: Mapping[str, str]) -> None:
-        """`exercises` has the name that each answer cell should define, by its grade_id."""
+    def __init__(self, cells: Sequence[Cell], exercises: Mapping[str, str], as_written: bool = False) -> None:
+        """`exercises` has the name that each answer cell should define, by its grade_id.
+
+        A variable called `list` or `step` is taken for a slip and left out, unless `as_written`.
+        """
         self.lines = [
             Line(at, statement, bool(nbgrader_of(cell)) and not is_answer(cell))
             for at, cell in enumerate(cells)
@@ -37,13 +40,14 @@ class Needs:
         everything = [line.statement for line in self.lines]
         self.functions = {each.node.name: each for each in everything if isinstance(each.node, DEFINITIONS)}
         self.writers: dict[str, list[int]] = defaultdict(list)
-        called = {name for each in self.functions.values() for name in _called_in(each.node)}
-        tools = called & vars(builtins).keys()
+        called = {name for each in self.functions.values() for name in _used_as_functions(each.node)}
+        tools = set() if as_written else called & vars(builtins).keys()
         for number, line in enumerate(self.lines):
             for name in self._written_by(line.statement, tools):
                 if not self._is_other_version(name, line):
                     self.writers[name].append(number)
-            tools |= line.statement.effects.defines
+            defined = line.statement.effects.defines
+            tools |= defined & self.exercises if as_written else defined
 
     def of(self, names: Iterable[str]) -> dict[str, list[int]]:
         """These names and all that they depend on, each with the numbers of the lines that make it."""
@@ -65,7 +69,7 @@ class Needs:
         }
 
     def _written_by(self, statement: Statement, tools: set[str]) -> set[str]:
-        """`tools` are functions and modules. A variable that takes the name of one is a slip, and is left out."""
+        """`tools` are the functions and modules whose names no variable may take."""
         effects = statement.effects
         changed = effects.changes | effects.stores_in
         for helper in (effects.calls.keys() & self.functions.keys()) - self.exercises:
@@ -73,7 +77,7 @@ class Needs:
         match statement.node:
             case ast.For(iter=looped) if changed & effects.binds:  # for row in table: row.append(...)
                 changed |= {node.id for node in ast.walk(looped) if isinstance(node, ast.Name)}
-            case ast.Assign(value=ast.Name(id=name)) if name in tools:  # hand_points = my_points
+            case ast.Assign(value=ast.Name(id=name)) if name in self.functions:  # hand_points = my_points
                 return effects.binds
             case ast.Assign(value=value):  # values = VALUES, through which VALUES may change
                 changed |= roots([value])
@@ -99,8 +103,17 @@ class Needs:
         )
 
 
-def _called_in(node: ast.AST) -> set[str]:
-    return {call.func.id for call in ast.walk(node) if isinstance(call, ast.Call) and isinstance(call.func, ast.Name)}
+def _used_as_functions(definition: ast.AST) -> Iterator[str]:
+    for node in ast.walk(definition):
+        match node:
+            case ast.Call(func=ast.Name(id="isinstance"), args=[_, used]) | ast.keyword(arg="key", value=used):
+                yield from roots(ast.walk(used))
+            case ast.Call(func=ast.Name(id="map" | "filter" | "defaultdict" as name), args=[used, *_]):
+                yield from roots([used]) | {name}
+            case ast.Call(func=ast.Name(id=name)):
+                yield name
+            case ast.Compare(left=ast.Call(func=ast.Name(id="type"))):
+                yield from roots(node.comparators)
 
 
 def _second_names(statement: Statement) -> set[str]:

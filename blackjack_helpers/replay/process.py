@@ -17,6 +17,7 @@ from typing import IO, Any, Self
 import psutil
 
 from blackjack_helpers.errors import UserError
+from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.replay.sandbox import MAX_MEMORY_MB
 from blackjack_helpers.runner.origin import PACKAGE
 
@@ -107,7 +108,7 @@ class Process:
                 idle = idle + WATCH_EVERY if used == before else 0.0
                 seconds = self.limits.seconds
                 if max(used - at_start, idle, (time.monotonic() - begun) / 20) > seconds:
-                    self.cause = f"was still running after {seconds:.2g} seconds, so it was stopped"
+                    self.cause = f"was still running after {counted(round(seconds, 1), 'second')}, so it was stopped"
                 elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
                     self.cause = f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped"
                 elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:

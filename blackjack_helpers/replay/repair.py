@@ -12,6 +12,7 @@ from blackjack_helpers.replay.handout import Handout, defines, is_answer, is_tes
 from blackjack_helpers.replay.source import parse, statements, syntax_error
 
 MAX_CELLS = 2000
+MAX_CODE_CHARACTERS = 1_000_000
 FENCE = re.compile(r"^ *(?:```|~~~).*\n((?s:.*?))^ *(?:```|~~~)", re.MULTILINE)
 UNFINISHED = re.compile(r"raise NotImplementedError\b.*")
 
@@ -44,6 +45,8 @@ def repair(notebook: Notebook, handout: Handout, choices: Mapping[str, int] | No
     """The student's cells in their order, around the lesson's own. `choices` picks among attempts at an answer."""
     if len(notebook["cells"]) > MAX_CELLS:
         raise UserError(f"it has more than {MAX_CELLS:,} cells.")
+    if sum(len(cell["source"]) for cell in notebook["cells"] if cell.get("cell_type") == "code") > MAX_CODE_CHARACTERS:
+        raise UserError(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code.")
     if not is_lesson(notebook, handout):
         other = stamp_of(notebook).get("lesson")
         raise UserError(f"it is the wrong lesson: {str(other)[:40] + ', ' if other else ''}not {handout.name}.")

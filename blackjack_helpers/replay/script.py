@@ -21,9 +21,9 @@ def script_of(notebook: Notebook, handout: Handout) -> str:
     needs = Needs(cells, handout.exercises)
     begun = {function for name, function in handout.exercises.items() if answers[name] != handout.cells[name]["source"]}
     game = _game(handout, needs)
-    takes_deck = game in needs.functions and _required(needs.functions[game]) == 1
+    takes_deck = _required(needs.functions.get(game)) == 1
     start = [game, *[DECK_MAKER] * takes_deck] if game else []
-    _refuse_unfinished(needs.of(start), begun, cells, handout)
+    _refuse_unfinished(needs.of(start or begun or needs.exercises), begun, cells, handout)
     needed = needs.of([*begun, *start])
     lines = [needs.lines[number].statement for number in sorted({each for group in needed.values() for each in group})]
     imports = [_import(each, needed) for each in lines if isinstance(each.node, ast.Import | ast.ImportFrom)]
@@ -40,19 +40,20 @@ def script_of(notebook: Notebook, handout: Handout) -> str:
 
 
 def _game(handout: Handout, needs: Needs) -> str:
-    """The function that the lesson gives to `play`, or else the last one that asks questions and takes nothing."""
+    """The last exercise that the lesson gives to `play`, or that asks questions and takes nothing."""
     code = "\n".join(cell["source"] for cell in handout.release["cells"] if cell["cell_type"] == "code")
-    played = [name for name in re.findall(r"^play\((\w+)", code, re.MULTILINE) if name in needs.exercises]
-    asking = [
+    played = re.findall(r"^play\(\s*(\w+)", code, re.MULTILINE)
+    games = [
         name
         for name in handout.exercises.values()
-        if name in needs.functions and _required(needs.functions[name]) == 0 and "input" in needs.of([name])
+        if name in played or (_required(needs.functions.get(name)) == 0 and "input" in needs.of([name]))
     ]
-    return str(next(reversed(played or asking), ""))
+    return games[-1] if games else ""
 
 
-def _required(function: Statement) -> int | None:
-    node = function.node
+def _required(function: Statement | None) -> int | None:
+    """How many arguments it must be given."""
+    node = function and function.node
     return len(node.args.args) - len(node.args.defaults) if isinstance(node, ast.FunctionDef) else None
 
 
@@ -64,7 +65,7 @@ def _refuse_unfinished(
         if function in needed and (error := syntax_error(cell["source"])):
             raise UserError(f"The cell of {function} has a syntax error on line {error.lineno}: {error.msg}.")
     if missing := [name for name in handout.exercises.values() if name in needed and name not in begun]:
-        raise UserError(f"The game needs {', '.join(missing)}. Write your answer, save the notebook, and try again.")
+        raise UserError(f"The program needs {', '.join(missing)}. Write your answer, save the notebook, and try again.")
 
 
 def _import(statement: Statement, needed: Collection[str]) -> str:

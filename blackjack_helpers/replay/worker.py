@@ -1,9 +1,9 @@
 """The student's own process, and the clean process that forks one for each notebook. Both speak lines of JSON."""
 
 import gc
-import importlib
 import json
 import os
+import pkgutil
 import random
 import signal
 import socket
@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
-from blackjack_helpers.replay.kernel import Kernel
+from blackjack_helpers.replay.kernel import Kernel, stop_drawing
 from blackjack_helpers.replay.sandbox import confine
 
 
@@ -21,9 +21,10 @@ def main() -> None:
     """The arguments are `once` or `fork`, then the modules to import before any limit holds."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     mode, *modules = sys.argv[1:]
+    stop_drawing()
     for module in modules:
         with suppress(Exception):
-            importlib.import_module(module)
+            pkgutil.resolve_name(module)
     if mode == "once":
         serve(open(os.dup(0), "rb"), open(os.dup(1), "wb"))  # noqa: SIM115
     fork_on_request(socket.socket(fileno=os.dup(0)))

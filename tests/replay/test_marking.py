@@ -162,12 +162,31 @@ def test_a_helper_may_stand_below_its_test_and_a_later_variable_does_not_spoil_i
     assert not failed(marked(work))
 
 
+@pytest.mark.parametrize("name", ["step", "list", "count_sheep"])
+def test_a_table_may_have_the_name_of_a_function_that_is_not_used(name):
+    work = Work().add("def unused():\n    return list()", after="setup").add("def count_sheep(): pass", after="setup")
+    assert not failed(marked(work.write("hand_points", f"{HELPERS[0]}\n{TABLE}".replace("VALUES", name))))
+
+
+@pytest.mark.parametrize("test", ["isinstance(hand, list)", "type(hand) == list", "[*map(list, hand)] != 1"])
+def test_a_stray_variable_does_not_hide_a_builtin_that_is_only_named(test):
+    answer = POINTS.replace("\n", f"\n    assert {test}\n", 1)
+    assert not failed(marked(Work().write("hand_points", f"list = [1]\n{answer}")))
+
+
+def test_an_answer_may_pause_clear_the_screen_and_use_ipythons_lines():
+    extras = "    time.sleep(1); clear_output(); os.system('')\n    !clear\n    hand = []"
+    game = Work()["play_blackjack_hand"]["source"].replace("    hand = []", extras)
+    work = Work().write("play_blackjack_hand", f"import os, time\nfrom IPython.display import clear_output\n{game}")
+    assert not failed(marked(work, replace(LIMITS, seconds=10)))
+
+
 FAULTS = {
     "syntax": ("    return (", "syntax error"),
     "loop": ("    while True: pass", "still running"),
     "sleep": ("    import time; time.sleep(1000)", "slept"),
-    "loop in C": ("    return sum(range(10 ** 15))", "still running after 1 seconds"),
-    "waits": ("    import threading; threading.Event().wait()", "still running after 1 seconds"),
+    "loop in C": ("    return sum(range(10 ** 15))", "still running after 1 second"),
+    "waits": ("    import threading; threading.Event().wait()", "still running after 1 second"),
     "crash": ("    import ctypes; ctypes.string_at(0)" if CAN_FORK else "    import os; os.abort()", "crash"),
     "memory": ("    return len(b'x' * 10 ** 9)", "emory"),
 }

@@ -37,13 +37,19 @@ def test_check_fails_for_what_would_lose_marks(work, status, words, tmp_path, ca
 
 
 @pytest.mark.parametrize(
-    ("lesson", "ending"), [("01_lists", "points."), ("02_dictionaries", "win"), ("03_dealer", "Dealer has")]
+    ("lesson", "typed", "ending"),
+    [
+        ("01_lists", b"n\n", "points."),
+        ("02_dictionaries", b"", "win"),
+        ("03_dealer", b"n\n", "Dealer has"),
+        ("04_terminal", b"Sam\ns\nn\n", "play again"),
+    ],
 )
-def test_a_script_plays(lesson, ending, tmp_path):
+def test_a_script_plays(lesson, typed, ending, tmp_path):
     path = Work(lesson).add("print('stray')\ninput()", after="setup").save(tmp_path / "mine.ipynb")
     assert main(["script", str(path)]) == 0
     utf8 = os.environ | {"PYTHONUTF8": "1"}
-    played = subprocess.check_output([sys.executable, tmp_path / "mine.py"], input=b"n\n", env=utf8).decode()
+    played = subprocess.check_output([sys.executable, "mine.py"], input=typed, env=utf8, cwd=tmp_path).decode()
     assert ending in played and "stray" not in played
 
 
@@ -60,7 +66,7 @@ def test_a_script_brings_helpers_and_overwrites_nothing(tmp_path):
 
 def test_a_script_of_an_unfinished_game_is_refused(tmp_path, capsys):
     assert main(["script", str(Work().delete("deal_card").save(tmp_path / "mine.ipynb"))]) == 1
-    assert "The game needs deal_card" in capsys.readouterr().err
+    assert "The program needs deal_card" in capsys.readouterr().err
 
 
 def test_hand_in_says_the_same_line_with_no_file_and_under_nbgrader(tmp_path, capsys, monkeypatch):

@@ -39,6 +39,7 @@ def admit(
     keeps_lateness = not (options.due or options.penalty)
 
     records, warnings = dict(earlier), list(deadline.warnings)
+    renewed: list[str] = []
     for submission in submissions:
         old = earlier.get(submission.person.student) or absent.get(submission.person.student.casefold())
         new = _record(submission, deadline, handout.name, store)
@@ -50,7 +51,10 @@ def admit(
             new.named_by = str(source.resolve())
         if old:
             new = _successor(old, new, keeps_lateness, handout.name, warnings)
+            renewed += [old.student] * (new.digest != old.digest and not is_alone)
         records[new.student] = new
+    if renewed:
+        warnings.append(f"A new file takes the place of an earlier one for: {', '.join(renewed)}.")
     return dict(sorted(records.items())), warnings
 
 

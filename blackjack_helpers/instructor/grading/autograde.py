@@ -1,6 +1,7 @@
 """Runs what has changed, has nbgrader score each cell, and writes the notebooks that Formgrader shows."""
 
 import json
+import re
 import shutil
 from collections.abc import Collection
 from dataclasses import replace
@@ -49,7 +50,7 @@ def autograde(
                 due[student].grading = Grading(key, problem=marked)
             else:
                 due[student].grading = _scored(marked, handout, key)
-                _write_notebook(marked, student, course, store)
+                _write_notebook(marked, student, course, handout, store)
                 if marked.execution.protection not in (protection, "", *warnings):
                     warnings.append(marked.execution.protection)
             store.save(due[student])
@@ -67,7 +68,7 @@ def _try_the_master(pool: Pool, master: Path, handout: Handout, options: Options
     """The master's answers show what to import beforehand, how long a test may take, and whether the tests work."""
     local = {Path(name).parts[0].removesuffix(".py") for name in handout.files}
     modules = libraries_of(plan(read_notebook(master)["cells"], handout))
-    modules = tuple(module for module in modules if module.partition(".")[0] not in local)
+    modules = tuple(module for module in modules if re.split("[.:]", module)[0] not in local)
     limits = Limits(max(MASTER_SECONDS, options.timeout), CAN_FORK and not options.portable, modules)
     [(_, marked)] = pool.mark_all([("", master.read_bytes())], handout, limits)
     if isinstance(marked, str):
@@ -105,7 +106,12 @@ def _outputs(result: Result, cell: Cell) -> list[dict[str, Any]]:
     return [{"output_type": "execute_result", "execution_count": None, "metadata": {}, "data": credit}]
 
 
-def _write_notebook(marked: Marked, student: str, course: Course, store: Store) -> None:
+def _write_notebook(marked: Marked, student: str, course: Course, handout: Handout, store: Store) -> None:
+    given = {cell["source"] for cell in (*handout.release["cells"], *handout.hidden.values())}
+    for cell in marked.copy.notebook["cells"]:
+        if cell["cell_type"] != "code" and cell["source"] not in given:
+            # Formgrader would run a student's <script>. With a space of no width after its `<`, a tag is only text.
+            cell["source"] = re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", cell["source"])
     path = store.notebook_path(student)
     replace_file(path, json.dumps(marked.copy.notebook).encode("ascii"))
     if (

@@ -11,6 +11,7 @@ import pytest
 
 from blackjack_helpers.instructor.course import Course
 from blackjack_helpers.instructor.grading.records import Store
+from blackjack_helpers.ipynb import read_notebook
 from tests.instructor.lms.samples import CANVAS, make_zip, save
 from tests.replay.students import LESSON, WRONG_TEN, Work
 
@@ -145,6 +146,8 @@ def test_names_and_output_stay_text(evening):
     evening.grade(make_zip(evening.root, {f"={attack[:8]}.ipynb": work.write("explain_dealing", attack).data()}))
     [student] = evening.sheet()
     assert student[0] != "=" and "&lt;script" in evening.page(student)
+    copy = read_notebook(evening.root / "autograded" / student / LESSON / f"{LESSON}.ipynb")
+    assert not any("<script" in cell["source"] for cell in copy["cells"] if cell["cell_type"] == "markdown")
     assert "<script" not in evening.page(student) + (evening.out / "report.html").read_text(encoding="utf-8")
 
 

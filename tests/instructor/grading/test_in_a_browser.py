@@ -13,6 +13,7 @@ from tests.replay.students import LESSON, WRONG_TEN, Work
 @pytest.fixture
 def graded(evening):
     ada = Work().write("hand_points", WRONG_TEN).write("deal_card", "def deal_card(deck, hand):\n    hand += deck[-1:]")
+    ada.append("explain_dealing", "<script>window.ran = true</script><img src=x onerror='window.ran = true'>")
     works = {"ada": ada.delete("setup"), "bob": Work().write("hand_points", WRONG_TEN), "cy": Work(solved=False)}
     evening.hand_in(**works, di=Work(), ed=Work("03_dealer"))
     evening.grade("class")
@@ -44,6 +45,7 @@ def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("input#explain_dealing").fill("1.5")
             page.keyboard.press("Tab")
+        assert page.evaluate("window.ran") is None
         screenshot(page, "formgrader")
     graded.grade()
     assert graded.column("total")["ada"] == "9.5"
