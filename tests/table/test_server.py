@@ -1,8 +1,11 @@
 """The door's guards, the command, and join outside a notebook."""
 
+import asyncio
+import queue
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
 import pytest
@@ -10,6 +13,7 @@ import websocket
 
 from blackjack_helpers import join
 from blackjack_helpers.display import Misuse
+from blackjack_helpers.table.client import Robot
 from blackjack_helpers.table.links import Link, read_link
 from tests.table.hosting import Guest, chips_at, hosted
 
@@ -102,3 +106,19 @@ def test_a_strategy_plays_its_rounds_in_plain_python(tmp_path, capsys):
     with hosted(tmp_path, "5♠ 9♦ 6♥ 9♣ K♠  A♠ 9♦ K♥ 9♣") as link:
         join(link.url(), "Bot", {("hard", 11, 9): "double"}, bet=5, rounds=2)
     assert "Finished. Your strategy has played 2 of 2 rounds, and won 17.5 chips." in capsys.readouterr().out
+
+
+def test_a_strategy_plays_on_after_the_server_restarts(tmp_path):
+    news = queue.Queue()
+    robot = Robot({}, bet=10, rounds=1, report=news.put)
+    with ThreadPoolExecutor() as background:
+        try:
+            with hosted(tmp_path) as link:
+                _undecided = Guest(link, "Ann")
+                ending = background.submit(asyncio.run, robot.play(link, "Bot", "k" * 16))
+                news.get(timeout=20)
+            assert "Trying again" in news.get(timeout=20)
+            with hosted(tmp_path, "K♠ 9♦ K♥ 9♣", port=link.port):
+                assert ending.result(20) == "Finished. Your strategy has played 1 of 1 rounds, and won 10 chips."
+        finally:
+            robot.stop.set()
