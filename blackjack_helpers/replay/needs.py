@@ -42,10 +42,10 @@ class Needs:
         self.writers: dict[str, list[int]] = defaultdict(list)
         called = {name for each in self.functions.values() for name in _used_as_functions(each.node)}
         tools = set() if as_written else called & vars(builtins).keys()
+        set_aside = self._other_versions()
         for number, line in enumerate(self.lines):
-            for name in self._written_by(line.statement, tools):
-                if not self._is_other_version(name, line):
-                    self.writers[name].append(number)
+            for name in () if line in set_aside else self._written_by(line.statement, tools):
+                self.writers[name].append(number)
             defined = line.statement.effects.defines
             tools |= defined & self.exercises if as_written else defined
 
@@ -94,13 +94,17 @@ class Needs:
             reached += (function.reads & self.functions.keys()) - self.exercises - set(reached)
         return changed
 
-    def _is_other_version(self, name: str, line: Line) -> bool:
-        """Only the answer cell says what an exercise's function is."""
-        if name not in self.answers or name not in line.statement.effects.defines or line.cell == self.answers[name]:
-            return False
-        return not any(
-            own.cell == self.answers[name] and own.statement.text == line.statement.text for own in self.lines
-        )
+    def _other_versions(self) -> set[Line]:
+        """In another attempt at an answer, the lines that would undo the answer cell's function or its variables."""
+        found = set()
+        for name, at in self.answers.items():
+            own = [line.statement for line in self.lines if line.cell == at]
+            bound, texts = {name}.union(*(each.effects.binds for each in own)), {each.text for each in own}
+            others = [line for line in self.lines if line.cell != at and line.statement.text not in texts]
+            attempts = {line for line in others if name in line.statement.effects.defines}
+            cells = {line.cell for line in attempts} - set(self.answers.values())
+            found |= attempts | {line for line in others if line.cell in cells and line.statement.effects.binds & bound}
+        return found
 
 
 def _used_as_functions(definition: ast.AST) -> Iterator[str]:

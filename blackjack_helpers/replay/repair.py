@@ -54,15 +54,18 @@ def repair(notebook: Notebook, handout: Handout, choices: Mapping[str, int] | No
 
 
 class _Repair:
+    """Finds each of the lesson's cells among the student's: the locked ones, the code answers, the written ones."""
+
     def __init__(self, notebook: Notebook, handout: Handout, choices: Mapping[str, int]) -> None:
         self.handout, self.theirs = handout, notebook["cells"]
         stamped = stamp_of(notebook).get("cells")
         self.handed_out = {fingerprint(cell["source"]) for cell in handout.release["cells"]}
         self.handed_out |= set(map(str, stamped.values())) if isinstance(stamped, dict) else set()
-        self.claimed: dict[int, Cell] = {}
+        self.claimed: dict[int, Cell] = {}  # by position in their notebook, what takes that cell's place
+        self.edited: set[int] = set()
         self.faults: dict[str, list[str]] = {}
         self.result = Repaired({"nbformat": 4, "nbformat_minor": 5, "metadata": handout.release["metadata"]})
-        self.copied_from: dict[str, int] = {}
+        self.copied_from: dict[str, int] = {}  # the answers that share a cell with something else
         found = {name: self._fixed(name) for name, cell in handout.cells.items() if not is_answer(cell)}
         found |= {name: self._code_answer(name, choices.get(name, 0)) for name in handout.exercises}
         found |= {name: self._written_answer(name) for name in handout.cells if name not in found}
@@ -91,9 +94,8 @@ class _Repair:
         return found[:1]
 
     def _claim(self, name: str, at: int | None, source: str | None = None) -> Cell:
-        cell = deepcopy(self.handout.hidden.get(name, self.handout.cells[name])) | {
-            "id": self.handout.cells[name]["id"]
-        }
+        released = self.handout.cells[name]
+        cell = deepcopy(self.handout.hidden.get(name, released)) | {"id": released["id"]}
         if source is not None:
             cell["source"] = source
         if at is None:
@@ -112,6 +114,8 @@ class _Repair:
         ours = [cells[name]["source"].strip() for cells in (self.handout.cells, self.handout.hidden) if name in cells]
         if at is not None and (source := self.theirs[at]["source"]).strip() not in ours:
             self._note(f"replaced an {'outdated' if self._is_untouched(source) else 'edited'} cell", name)
+            if not self._is_untouched(source):
+                self.edited.add(at)
         return self._claim(name, at)
 
     def _code_answer(self, name: str, choice: int) -> Cell:
@@ -168,6 +172,8 @@ class _Repair:
         cells = []
         for at, cell in enumerate(self.theirs):
             if at in self.claimed:
+                if at in self.edited and not is_test(self.claimed[at]):  # It may hold an import that an answer needs.
+                    cells.append(_plain(cell, at))
                 cells.append(self.claimed[at])
             elif not (is_test(cell | {"cell_type": "code"}) and self._is_untouched(cell["source"])):
                 cells.append(_plain(cell, at))
@@ -208,9 +214,8 @@ def _without_leftover_raise(source: str) -> str:
     if not UNFINISHED.search(source) or syntax_error(source):
         return source
     lines = re.split(r"\r\n?|\n", source)
-    for block in (
-        getattr(node, "body", None) for node in ast.walk(parse(source)[1]) if not isinstance(node, ast.Module)
-    ):
+    blocks = [getattr(node, "body", None) for top in parse(source)[1].body for node in ast.walk(top)]
+    for block in blocks:
         for node in block if isinstance(block, list) and len(block) > 1 else []:
             if isinstance(node, ast.Return):
                 break

@@ -156,6 +156,14 @@ def test_an_answer_may_rely_on_a_cell_of_the_students_own(helper):
     assert failed(marked(Work().write("hand_points", TABLE).add(helper, before="hand_points"))) == set()
 
 
+def test_a_helper_typed_into_the_setup_cell_is_kept():
+    assert not failed(marked(Work().write("hand_points", TABLE).append("setup", HELPERS[0])))
+
+
+def test_the_table_of_an_older_attempt_does_not_spoil_the_answer():
+    assert not failed(marked(doubled("hand_points", f"{HELPERS[0]}\n{TABLE}", f"VALUES = {NUMBERS}\n{TABLE} + 1")))
+
+
 def test_a_helper_may_stand_below_its_test_and_a_later_variable_does_not_spoil_it():
     assert not failed(marked(Work().write("hand_points", TABLE).add(HELPERS[0], after="progress")))
     work = Work().write("hand_points", f"{HELPERS[0]}\n{TABLE}").add("VALUES = None", after="progress")

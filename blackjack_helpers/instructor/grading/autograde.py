@@ -78,6 +78,8 @@ def _try_the_master(pool: Pool, master: Path, handout: Handout, options: Options
         for name, result in marked.results.items()
         if not result.passed
     ]
+    if warnings and not marked.passed:
+        raise UserError(f"Nothing was graded, as {master.name} passes none of its own tests. {warnings[0]}")
     seconds = max(options.timeout, TIMES_THE_MASTER * marked.execution.slowest)
     return replace(limits, seconds=seconds), marked.execution.protection, warnings
 

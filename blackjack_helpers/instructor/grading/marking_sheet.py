@@ -10,6 +10,7 @@ from blackjack_helpers.instructor.grading.gradebook import Book
 from blackjack_helpers.instructor.grading.records import Record
 from blackjack_helpers.instructor.grading.standing import Standing
 from blackjack_helpers.instructor.lms import parse_number, read_records, write_sheet
+from blackjack_helpers.instructor.lms.people import id_key
 from blackjack_helpers.ipynb import fingerprint
 from blackjack_helpers.replay.handout import Handout
 
@@ -42,9 +43,9 @@ def read_marks(paths: Sequence[Path], handout: Handout, records: Mapping[str, Re
             where, student, question = f"{path}, row {number}", row["student"], row["question"]
             if not (row["mark"] or row.get("comment")):
                 continue
-            if student.isdigit() and student not in records:  # A spreadsheet drops leading zeros.
-                padded = [known for known in records if known.lstrip("0") == student]
-                student = padded[0] if len(padded) == 1 else student
+            if student not in records:  # A spreadsheet drops leading zeros.
+                alike = [known for known in records if id_key(known).lstrip("0") == id_key(student)]
+                student = alike[0] if student and len(alike) == 1 else student
             if student not in records:
                 raise UserError(f"{where}: {student!r} has handed in nothing for {handout.name}.")
             if question not in points:

@@ -10,10 +10,11 @@ import psutil
 import pytest
 
 from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.grading.marking_sheet import read_marks
 from blackjack_helpers.instructor.grading.records import Store
 from blackjack_helpers.ipynb import read_notebook
 from tests.instructor.lms.samples import CANVAS, make_zip, save
-from tests.replay.students import LESSON, WRONG_TEN, Work
+from tests.replay.students import LESSON, WRONG_TEN, Work, handout
 
 RIGHT, WRONG = Work(), Work().write("hand_points", WRONG_TEN)
 ONLY_VISIBLE = Work().write("hand_points", Work()["hand_points"]["source"] + " + (hand == ['8♥', '3♣'])")
@@ -97,6 +98,12 @@ def test_written_answers_go_out_and_come_back(evening):
     assert "changed since the manual mark" in evening.column("note")["ada"] and not evening.column("note")["bob"]
 
 
+@pytest.mark.parametrize(("known", "typed"), [("007", "7"), ("Jos\u00e9", "jose\u0301")])
+def test_a_student_is_found_as_a_spreadsheet_rewrites_the_id(known, typed, tmp_path):
+    sheet = save(tmp_path, f"student,question,mark\n{typed},explain_dealing,1\n")
+    assert [given.student for given in read_marks([sheet], handout(), dict.fromkeys([known, "70"]))] == [known]
+
+
 OWN_CHECK = """from blackjack_helpers.checks.lesson import Lesson
 
 @Lesson("01_lists").exercise("hand", cases=[["2♣"], []], hints=["Try len."])
@@ -138,6 +145,8 @@ def test_a_corrected_master_reaches_the_marks_and_manual_ones_stay(evening):
 
     evening.edit_master(lambda cells: cells["test_make_deck"].update(source="assert len(make_deck()) == 53"))
     assert "FAILS test_make_deck" in evening.grade()
+    evening.edit_master(lambda cells: cells["setup"].update(source="from blackjack_helpers import chekc"))
+    assert "passes none of its own tests" in evening.grade(status=1)
 
 
 def test_names_and_output_stay_text(evening):
