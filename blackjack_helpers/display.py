@@ -13,10 +13,14 @@ class Misuse(AssertionError):
         return [str(self)]
 
 
+def under_watch() -> bool:
+    """Whether a check or a table is running the student's function, and collecting what it prints."""
+    return isinstance(sys.stdout, Console)
+
+
 def in_notebook() -> bool:
-    """False also while a check or a table runs the student's function, and collects what it prints."""
     ipython = sys.modules.get("IPython")
-    return ipython is not None and hasattr(ipython.get_ipython(), "kernel") and not isinstance(sys.stdout, Console)
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel") and not under_watch()
 
 
 def present(text: str, html: str, widget: Any = None) -> None:

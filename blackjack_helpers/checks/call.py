@@ -42,7 +42,7 @@ class Student:
         uses, names = self.exercise.uses, self.snapshot.namespace
         allowed = [*uses.values(), *map(names.get, uses), *(given or {}).values()]
         borrowed = call.run.borrowed - {getattr(function, "__code__", None) for function in allowed}
-        if any(code.co_name not in HARMLESS_CALLS for code in borrowed):
+        if call.run.error is None and any(code.co_name not in HARMLESS_CALLS for code in borrowed):
             call.fail("borrowed", "handed its work to the course's own package.")
         if call.run.error is not None or (call.run.stopped and not (answers and call.run.stopped is Stop.INPUT)):
             wanted = "" if should_return is ANYTHING else f" It should return {brief(should_return)}."

@@ -2,10 +2,12 @@
 
 import difflib
 import inspect
+from collections.abc import Callable
 
 from blackjack_helpers.checks import traps
 from blackjack_helpers.checks.call import Call
-from blackjack_helpers.checks.lesson import EXERCISES, Exercise
+from blackjack_helpers.checks.lesson import EXERCISES, Exercise, Function
+from blackjack_helpers.checks.near_miss import find_near_miss
 from blackjack_helpers.checks.slips import find_slip
 from blackjack_helpers.pictures.feedback import Status, Verdict
 from blackjack_helpers.pictures.values import brief, counted
@@ -45,16 +47,20 @@ def unusable(exercise: Exercise, namespace: Namespace) -> Verdict | None:
     return None
 
 
-def diagnose(call: Call) -> Verdict:
+def diagnose(call: Call, passes: Callable[[Function], bool] | None = None) -> Verdict:
     exercise, place = call.student.exercise, call.run.place
     if call.raised(NotImplementedError) and place and place.text(-1) in (STUB_COMMENT, ""):
         advice = f"Put your code in place of `raise NotImplementedError()` on line {place.number}, and run that cell."
         return Verdict(exercise.name, Status.NOT_STARTED, f"{exercise.name} is not started yet.", advice)
     verdict = Verdict(exercise.name, Status.FAILING, call.facts, evidence=_evidence(call), changes=call.changes)
     cause, slip = _cause(call), None if call.problem == "borrowed" else find_slip(call)
-    verdict.mistake, verdict.advice = cause or slip or (None, _something_to_try(call))
+    worth_searching = not slip and call.problem != "borrowed"
+    near_miss = find_near_miss(call.student.function, passes) if passes and worth_searching else None
+    verdict.mistake, verdict.advice = cause or slip or near_miss or (None, _something_to_try(call))
     if slip:  # It points at a line, which helps more than the kind of mistake does.
         verdict.advice = slip[1]
+    elif cause and near_miss:
+        verdict.advice += f"\n{near_miss[1]}"
     return verdict
 
 

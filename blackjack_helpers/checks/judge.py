@@ -46,7 +46,7 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
         call.remembered = call.remembered and first_failure([case], broken) is None
         snapshot.restore()
         snapshot.namespace.update(broken)
-        verdict = diagnose(call)
+        verdict = diagnose(call, partial(_passes, exercise, snapshot, [case, *exercise.cases], broken))
         return replace(verdict, note=_blame(list(broken))) if broken and verdict.status is Status.FAILING else verdict
 
 
@@ -62,6 +62,14 @@ def _first_failure(
             call.remembered = student.calls > 1 and call.problem != "shared" and snapshot.is_disturbed()
             return case, call
     return None
+
+
+def _passes(
+    exercise: Exercise, snapshot: Snapshot, cases: Sequence[Any], stand_ins: Mapping[str, Function], changed: Function
+) -> bool:
+    """Whether a changed copy of the answer is right. Many such copies loop for ever, so they get fewer lines."""
+    brisk = replace(exercise, max_lines=exercise.max_lines // 20)
+    return _first_failure(brisk, changed, snapshot, cases, {**stand_ins, exercise.name: changed}) is None
 
 
 def _helpers_reached(exercise: Exercise, function: Function, names: Namespace) -> list[str]:

@@ -29,7 +29,7 @@ class Exercise:
     hints: Sequence[str]
     uses: Mapping[str, Function]
     """The earlier exercises that an answer may call, each with a working stand-in."""
-    max_lines: int
+    max_lines: int = MAX_LINES
     mistakes: list[Mistake] = field(default_factory=list)
     opens_files: bool = False
 
@@ -67,12 +67,11 @@ class Lesson:
         hints: Sequence[str],
         uses: Mapping[str, Function] | None = None,
         mistakes: Sequence[Mistake] = (),
-        max_lines: int = MAX_LINES,
     ) -> Callable[[Function], Exercise]:
         """Declare the exercise that the decorated rule is named after. `mistakes` are those it shares with others."""
 
         def declare(rule: Function) -> Exercise:
-            exercise = Exercise(rule.__name__, self.name, parameters, rule, cases, hints, uses or {}, max_lines)
+            exercise = Exercise(rule.__name__, self.name, parameters, rule, cases, hints, uses or {})
             exercise.mistakes += mistakes
             exercise.opens_files = self.opens_files
             EXERCISES[exercise.name] = exercise

@@ -25,6 +25,9 @@ SLIPS = {
     "compared_with_a_list": "asks whether one value equals a whole list. Which word tests for being one of its items?",
     "comparison_as_a_statement": "compares with `==` and stores nothing. Which sign gives a name a new value?",
     "result_thrown_away": "works out a value and keeps it nowhere. Which name should get it?",
+    "colon_for_equals": "has a colon, which stores nothing here. Which sign stores a value under a key?",
+    "symbol_for_and_or": "has `&` or `|`, which work on the numbers beside them. Which words join two tests?",
+    "dealt_and_appended": "appends what `deal_card` returns. What has `deal_card` already done to the hand?",
     "plus_after_equals": "has `=+`, which only stores the right-hand side. Look at the order of the two signs.",
     "name_not_called": "names a function or method without calling it. What must follow the name?",
     "missing_f": "has braces in an ordinary string, so they stay as they are. Which letter goes before the quote?",
@@ -77,8 +80,14 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: Call) -> str |
             return "compared_with_a_list"
         case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
             return "comparison_as_a_statement"
-        case ast.Expr(value=ast.BinOp()):
+        case ast.Expr(value=ast.BinOp() | ast.Call(func=ast.Name(id="sorted") | ast.Attribute(attr="sample"))):
             return "result_thrown_away"
+        case ast.AnnAssign(value=None, target=ast.Subscript()):
+            return "colon_for_equals"
+        case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) if isinstance(parent, ast.Compare):
+            return "symbol_for_and_or"
+        case ast.Call(func=ast.Attribute(attr="append"), args=[ast.Call(func=ast.Name(id="deal_card"))]):
+            return "dealt_and_appended"
         case ast.Assign(value=ast.UnaryOp(op=ast.UAdd())):
             return "plus_after_equals"
         case ast.Attribute(attr=name) if name in METHODS and not isinstance(parent, ast.Call | ast.keyword):

@@ -55,7 +55,7 @@ class Verdict:
         if self.changes:
             rows = [[name, *(f"`{value}`" for value in values)] for name, values in self.changes.items()]
             parts.append(_table(["argument", "before", "after", "expected"], rows))
-        parts += [f"<p>{prose(words)}</p>" for words in (self.note, self.advice) if words]
+        parts += [f"<p>{prose(words)}</p>" for words in (self.note, *self.advice.splitlines()) if words]
         kind = "bj-" + self.status.name.lower().replace("_", "-")
         return panel("".join(parts), kind if self.status is Status.PASSED else f"{kind} bj-raised")
 

@@ -14,7 +14,7 @@ from blackjack_helpers.runner.origin import Origin, Place, last_place, origin_of
 
 MAX_LINES = 100_000
 MAX_DEPTH = 200
-MAX_CPU_SECONDS_PER_LINE = 5e-6
+MAX_CPU_SECONDS = 0.7
 MAX_VARIABLE_BYTES = 20_000_000
 # Python 3.11 reports no new line for `while True: pass`, whose one instruction jumps to itself.
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
@@ -40,7 +40,7 @@ class Stopped(BaseException):
 class Watchdog:
     def __init__(self, max_lines: int, observer: Observer | None) -> None:
         self.lines_left, self.observer = max_lines, observer
-        self.cpu_deadline = time.thread_time() + max_lines * MAX_CPU_SECONDS_PER_LINE
+        self.cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
         self.next_inspection = 0.0
         self.depth = 0
         self.stopped: Stop | None = None
@@ -51,8 +51,11 @@ class Watchdog:
 
     def call(self, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         previous = sys.gettrace()
-        sys.settrace(self.on_call)
         try:
+            raise Stopped
+        except Stopped:
+            # A stop on an `except:` line stays the exception being handled, until a handler around it ends.
+            sys.settrace(self.on_call)
             return function(*arguments)
         finally:
             sys.settrace(previous)

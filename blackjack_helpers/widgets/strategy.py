@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from IPython.display import DisplayHandle
 
-from blackjack_helpers.display import Misuse, in_notebook, present
+from blackjack_helpers.display import Misuse, in_notebook, present, under_watch
 from blackjack_helpers.game import simulator
 from blackjack_helpers.game.rules import DEFAULT_RULES, Rules
 from blackjack_helpers.game.strategy import Strategy
@@ -43,6 +43,8 @@ def simulate(
 
 def show_strategy(strategy: Strategy, rules: Rules = DEFAULT_RULES) -> None:
     """Draw a strategy as a chart, with its exact house edge and the squares that cost the most."""
+    if under_watch():  # Left inside an answer, it must not use up the check's time.
+        return
     present(*chart_views(strategy, rules))
 
 

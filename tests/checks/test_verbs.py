@@ -23,7 +23,8 @@ def test_a_failure_is_an_assertion_error_that_holds_the_whole_message():
         run_cell("check('hand_points')", notebook)
     assert str(failure.value) == (
         "hand_points(['10♠']) returned 1, but should return 10.\n"
-        "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?"
+        "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?\n"
+        "One small change would do it. On line 5, `rank = card[0]`, look at the number or position."
     )
     assert str(pickle.loads(pickle.dumps(failure.value))) == str(failure.value)
 

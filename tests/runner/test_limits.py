@@ -47,7 +47,7 @@ def test_endless_code_is_stopped_whatever_it_catches(body, guard):
     outcome = run(function(guard.format(body if guard == "{}" else body.replace("\n", "\n    "))))
     assert outcome.stopped is ENDLESS[body]
     assert outcome.place.function == "f"
-    assert sys.gettrace() is tracer
+    assert (sys.gettrace(), sys.exception()) == (tracer, None)
 
 
 def test_a_dialogue_is_recorded_up_to_the_first_unanswered_question():

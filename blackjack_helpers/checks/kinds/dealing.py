@@ -59,7 +59,7 @@ def card_not_removed(call: Call) -> str | None:
 
 def wrong_end(call: Call) -> str | None:
     left, joined = moved(call)
-    if call.problem == "arguments" and left and len(joined) == len(left) and call.before[0][-1] not in joined:
+    if call.problem == "arguments" and left and joined == left and call.before[0][-1] not in joined:
         return "The card did not come from the top. Which end of the list is the top of the deck?"
     return None
 

@@ -79,7 +79,9 @@ def rank_missing(call: Call) -> str | None:
     if ranks and len(missing) == 4 * len(ranks):
         if set(ranks) >= {"J", "Q", "K"}:
             return "The cards with names are missing in every suit. Which of your lines adds a card that is no number?"
-        return f"Every suit lacks the rank {' and '.join(ranks)}. Look at your ranks. A `range` stops before its end."
+        return (
+            f"Every suit lacks the rank {' and '.join(ranks)}. Look at your ranks, and where the loop starts and stops."
+        )
     return None
 
 

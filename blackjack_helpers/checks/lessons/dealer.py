@@ -134,6 +134,13 @@ def total_never_updated(call: Call) -> str | None:
 
 
 @dealer_turn.mistake
+def cards_added_as_numbers(call: Call) -> str | None:
+    if call.raised(TypeError, "'int' and 'str'"):
+        return "Cards are strings, so they cannot be added up. Which of the lent functions turns a hand into points?"
+    return None
+
+
+@dealer_turn.mistake
 def no_card_drawn(call: Call) -> str | None:
     if call.problem == "arguments" and same(call.after, call.before) and cards_drawn_on(call, 4) == 0:
         return (
@@ -146,7 +153,7 @@ def no_card_drawn(call: Call) -> str | None:
 @dealer_turn.mistake
 def draws_before_looking(call: Call) -> str | None:
     if call.problem == "arguments" and cards_drawn_on(call, 20) == cards_drawn_on(call, 18) == 1:
-        return "The dealer takes a card even on 20. Which comes first in your code, the test or the card?"
+        return "The dealer takes a card even on 20. Are the hand's real points tested before the first card?"
     return None
 
 
@@ -180,7 +187,7 @@ def count_out_of_step(call: Call) -> str | None:
         )
     if call.problem == "arguments" and (cards_drawn_on(call, 16), cards_drawn_on(call, 17)) == (1, 0):
         if cards_drawn_on(call, 4) < 7:
-            return "The dealer stops too soon, so your total grows faster than the hand. Look for cards counted twice."
+            return "From a low hand the dealer stops too soon. What ends your loop, and are any cards counted twice?"
     return None
 
 
@@ -195,6 +202,7 @@ def ace_counted_low(call: Call) -> str | None:
     "player",
     "dealer",
     cases=[(player, dealer) for player in (12, 17, 18, 20, 21, 22, 25) for dealer in (17, 18, 20, 21, 22, 25)],
+    uses=LENT,
     hints=[
         "Deal with the busts first. Only then does the higher total win.",
         "Test the player's bust before the dealer's, because a bust player loses either way.",
@@ -209,6 +217,13 @@ def who_won(student: Student, player: int, dealer: int) -> None:
 def not_one_of_the_results(call: Call) -> str | None:
     if call.problem == "result" and call.result is not None and call.result not in RESULTS:
         return "It must return one of three exact strings. Compare yours with those in the exercise."
+    return None
+
+
+@who_won.mistake
+def totals_taken_for_hands(call: Call) -> str | None:
+    if call.raised(TypeError, "'int' object is not"):
+        return "`player` and `dealer` are already totals here, and not lists of cards. Try comparing them as they are."
     return None
 
 
@@ -360,8 +375,8 @@ def dealer_plays_another_way(call: Call) -> str | None:
     ending = call.run.turns[-1].printed
     shown = hands_shown(ending).get(DEALER, [])
     if call.problem == f"total for {DEALER}" and shown and shown != call.expected and high_total(shown) in call.came:
-        if call.expected[1] not in shown:
-            return "The dealer's second card is missing. Count the cards that each side gets at the start."
+        if not set(call.expected[:2]) <= set(shown):
+            return "One of the dealer's first two cards is missing. Were both dealt, and does a `pop` take one out?"
         habit = "stood below 17" if high_total(shown) < 17 else "drew on 17 or more"
         return f"The dealer {habit}. Does `dealer_turn` play the dealer's own list, and nothing else add to it?"
     return None

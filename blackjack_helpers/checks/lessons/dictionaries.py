@@ -241,6 +241,8 @@ def winner(student: Student, hand1: int, hand2: int) -> None:
 
 @winner.mistake
 def not_one_of_the_endings(call: Call) -> str | None:
+    if call.problem == "result" and isinstance(call.result, tuple):
+        return "Commas on a `return` line make a tuple and not one string. Which operator joins strings?"
     if call.problem == "result" and call.result is not None and call.result not in RESULTS.values():
         return "It must return one of three exact strings. Compare yours with those in the exercise."
     return None
@@ -256,7 +258,7 @@ def bust_player_wins(call: Call) -> str | None:
 @winner.mistake
 def both_bust_missed(call: Call) -> str | None:
     if call.student.fails_only_when(lambda hand1, hand2: min(hand1, hand2) > 21):
-        return "It goes wrong only when both are past 21. Look at the order of your tests: which one catches this call?"
+        return "It goes wrong only when both are past 21. Is there a test for that, and does it get the last word?"
     return None
 
 
@@ -537,6 +539,13 @@ def looked_up_after_removal(call: Call) -> str | None:
 
 
 @deal_random.mistake
+def pop_gives_one_value(call: Call) -> str | None:
+    if call.raised(TypeError, "cannot unpack non-iterable int"):
+        return "A lookup or `pop` gives only the value, and not a pair. Where do you already have the name?"
+    return None
+
+
+@deal_random.mistake
 def not_a_pair(call: Call) -> str | None:
     if call.problem != "result" or call.result is None:
         return None
@@ -548,7 +557,10 @@ def not_a_pair(call: Call) -> str | None:
 @deal_random.mistake
 def chosen_card_stays(call: Call) -> str | None:
     if call.problem == "arguments" and same(call.after, call.before):
-        return "The card is still in the caller's dictionary, so it could be dealt again. Which line takes it out?"
+        return (
+            "The card is still in the caller's dictionary, so it could be dealt again. Do you remove "
+            "it from `deck` itself, or only from a list or copy?"
+        )
     if call.problem == "arguments":
         return "Exactly the card that is returned should leave. Look at each line that removes something."
     return None

@@ -169,9 +169,19 @@ def keeps_result_of_shuffle(call: Call) -> str | None:
 
 
 @shuffled_deck.mistake
+def shuffle_as_a_method(call: Call) -> str | None:
+    if call.raised(AttributeError, "'list' object has no attribute 'shuffle'"):
+        return "`shuffle` belongs to `random`, not to a list. Look at how the example above calls it."
+    return None
+
+
+@shuffled_deck.mistake
 def never_shuffled(call: Call) -> str | None:
     if call.problem == "same order":
-        return "Is `random.shuffle` called, on the very list that you return, and with no fixed seed?"
+        return (
+            "The list that you return is never mixed, or always by the same seed. Which list does your "
+            "random step change?"
+        )
     return None
 
 
@@ -183,6 +193,8 @@ def partly_shuffled(call: Call) -> str | None:
 @shuffled_deck.mistake
 def picked_with_repeats(call: Call) -> str | None:
     if call.problem == "cards" and call.expected and set(call.result) <= set(new_deck()):
+        if any(call.result is value for value in call.student.snapshot.names.values()):
+            return "This list is a variable from elsewhere in the notebook. Where do you keep your new deck?"
         return "Cards were lost on the way. A shuffle keeps every card once. Look at how you choose them."
     return None
 
@@ -289,6 +301,8 @@ def scores_by_rank(call: Call) -> str | None:
     scores = [score for score in wrong.values() if isinstance(score, int)]
     if not wrong or len(scores) < len(wrong):
         return None
+    if wrong == {"10": 0}:
+        return "A ten matches none of your tests. How many characters long is its rank, and how many do you look at?"
     if wrong == {"10": 1}:
         return "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?"
     if len(wrong) >= 8 and len(set(scores)) == 1 and scores[0] in (10, 11):
@@ -327,6 +341,8 @@ def only_one_card_counts(call: Call) -> str | None:
 @hand_points.mistake
 def ace_is_flexible(call: Call) -> str | None:
     if call.problem == "result" and call.student.fails_only_when(lambda hand: high_total(hand) > 21):
+        if call.student.result(["A♠", "A♥"]) == 11:
+            return "A second ace adds nothing. Does every ace get its own turn in the loop?"
         if call.student.fails_only_when(lambda hand: "A" in "".join(hand)):
             return "An ace seems to drop to 1, as in a casino. Look again at what it scores in this lesson."
         return "It goes wrong only past 21. Look at what you do there: this function only counts."

@@ -1,0 +1,175 @@
+"""Finds the line at fault by trying small changes to a copy of the student's function, until one passes the check.
+
+The student is told where to look, and never what the change was.
+"""
+
+import ast
+import inspect
+import time
+from collections.abc import Callable, Iterator
+from copy import copy
+from textwrap import dedent
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+from blackjack_helpers.runner.origin import is_students
+
+MAX_NODES_COMPILED = 70_000
+MAX_CPU_SECONDS = 1
+TOUCHES_FILES = {"open", "os", "pathlib", "Path", "shutil", "subprocess"}
+COMPARISONS: list[list[type[ast.cmpop]]] = [[ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq], [ast.In, ast.NotIn]]
+ARITHMETIC: list[type[ast.operator]] = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv]
+
+# In the order tried, so that the likelier slip is named when several changes would do.
+LOOK_AT = {
+    "parameter_order": "the order of the parameters",
+    "separate_if": "this `if`, which is tested even when the one above it was true",
+    "if_or_while": "how many times this block should run",
+    "indentation": "the indentation",
+    "and_or": "the word that joins the tests",
+    "comparison": "the comparison",
+    "value_order": "the order of the values",
+    "extra_line": "whether it is needed at all",
+    "number": "the number or position",
+    "arithmetic": "the arithmetic",
+    "result_kept": "what happens to the result",
+    "line_order": "whether it should run before or after the next line",
+    "wrong_variable": "which variable is used",
+}
+
+
+class Edit(NamedTuple):
+    kind: str
+    line: int
+    node: ast.AST
+    field: str
+    value: Any
+
+
+def find_near_miss(function: Any, passes: Callable[[FunctionType], bool]) -> tuple[str, str] | None:
+    if not is_students(function) or function.__closure__ or TOUCHES_FILES & set(function.__code__.co_names):
+        return None
+    try:
+        lines, first = inspect.getsourcelines(function.__code__)
+        module = ast.parse(dedent("".join(lines)))
+    except (OSError, SyntaxError):
+        return None
+    if not isinstance(definition := module.body[0], ast.FunctionDef):
+        return None
+    deadline = time.thread_time() + MAX_CPU_SECONDS
+    edits = sorted(_edits(definition), key=lambda edit: list(LOOK_AT).index(edit.kind))
+    for edit in edits[: MAX_NODES_COMPILED // len(list(ast.walk(definition)))]:
+        if time.thread_time() > deadline:
+            break
+        if (changed := _with(edit, module, function)) and passes(changed):
+            place = f"line {first + edit.line - 1}, `{lines[edit.line - 1].strip()[:80]}`"
+            return edit.kind, f"One small change would do it. On {place}, look at {LOOK_AT[edit.kind]}."
+    return None
+
+
+def _with(edit: Edit, module: ast.Module, function: FunctionType) -> FunctionType | None:
+    original = getattr(edit.node, edit.field)
+    setattr(edit.node, edit.field, edit.value)
+    try:
+        compiled = compile(module, function.__code__.co_filename, "exec")
+    except (SyntaxError, ValueError):
+        return None
+    finally:
+        setattr(edit.node, edit.field, original)
+    code = next(constant for constant in compiled.co_consts if isinstance(constant, CodeType))
+    return FunctionType(code, function.__globals__, argdefs=function.__defaults__)
+
+
+def _edits(definition: ast.FunctionDef) -> Iterator[Edit]:
+    stored = [
+        node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    ]
+    variables = list(dict.fromkeys([*(parameter.arg for parameter in definition.args.args), *stored]))
+    for order in _swaps(definition.args.args):
+        yield Edit("parameter_order", definition.lineno, definition.args, "args", order)
+    for node in ast.walk(definition):
+        for kind, field, values in _changes_to(node, variables):
+            yield from (Edit(kind, getattr(node, "lineno", 1), node, field, value) for value in values)
+        for field in ("body", "orelse"):
+            if isinstance(block := getattr(node, field, None), list):
+                yield from (Edit(kind, at.lineno, node, field, new) for kind, at, new in _blocks(block, variables))
+
+
+def _changes_to(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str, list[Any]]]:
+    match node:
+        case ast.BoolOp(op=op):
+            yield "and_or", "op", [ast.Or() if isinstance(op, ast.And) else ast.And()]
+        case ast.Compare(ops=[op]):
+            yield "comparison", "ops", [[new()] for family in COMPARISONS if type(op) in family for new in family]
+        case ast.Constant(value=int(value)):
+            nearby = [not value] if isinstance(value, bool) else [value + 1, value - 1, 0, 1, -1, 10, 11, 17, 21]
+            yield "number", "value", [number for number in dict.fromkeys(nearby) if number != value]
+        case ast.Subscript(slice=ast.Constant(value=0)):
+            yield "number", "slice", [_at(node, ast.Slice(upper=ast.Constant(-1)))]
+        case ast.BinOp(op=op) | ast.AugAssign(op=op):
+            yield "arithmetic", "op", [new() for new in ARITHMETIC if not isinstance(op, new)]
+        case ast.Call(args=arguments) if getattr(node.func, "id", "") != "print":
+            yield "value_order", "args", _swaps(arguments)
+        case ast.Tuple(elts=items) if len(items) < 4:
+            yield "value_order", "elts", _swaps(items)
+        case ast.Name(id=name):
+            yield "wrong_variable", "id", [other for other in variables if other != name]
+
+
+def _blocks(block: list[Any], variables: list[str]) -> Iterator[tuple[str, ast.stmt, list[ast.stmt]]]:
+    """The block again, with one of its statements changed, moved or left out."""
+    for index, line in enumerate(block):
+        before, after = block[:index], block[index + 1 :]
+        for kind, new in _statements(line, variables):
+            yield kind, line, [*before, _at(line, new), *after]
+        if isinstance(line, ast.If | ast.For | ast.While) and len(line.body) > 1:
+            yield "indentation", line.body[-1], [*before, _but(line, body=line.body[:-1]), line.body[-1], *after]
+        if isinstance(line, ast.For | ast.While) and len(line.body) > 1:
+            yield "indentation", line.body[0], [*before, line.body[0], _but(line, body=line.body[1:]), *after]
+        if not after:
+            continue
+        following, rest = after[0], after[1:]
+        if isinstance(line, ast.If) and isinstance(following, ast.If):
+            yield "separate_if", following, [*before, _chained(line, following), *rest]
+        if isinstance(following, ast.For | ast.While):
+            yield "indentation", line, [*before, _but(following, body=[line, *following.body]), *rest]
+        if isinstance(line, ast.If | ast.For | ast.While):
+            yield "indentation", following, [*before, _but(line, body=[*line.body, following]), *rest]
+        yield "line_order", line, [*before, following, line, *rest]
+
+
+def _statements(line: ast.stmt, variables: list[str]) -> Iterator[tuple[str, ast.stmt]]:
+    match line:
+        case ast.If(test=test, body=body, orelse=[]):
+            yield "if_or_while", ast.While(test, body, [])
+        case ast.Expr(value=ast.Call(func=called) as value) if getattr(called, "id", "") != "print":
+            yield "result_kept", ast.Return(value)
+            yield from (("result_kept", ast.Assign([ast.Name(name, ast.Store())], value)) for name in variables)
+        case ast.Assign(targets=[ast.Name() | ast.Subscript() as target], value=value):
+            yield "arithmetic", ast.AugAssign(target, ast.Add(), value)
+            yield "result_kept", ast.Expr(value)
+        case ast.AugAssign(target=target, value=value):
+            yield "arithmetic", ast.Assign([target], value)
+    yield "extra_line", ast.Pass()
+
+
+def _chained(first: ast.If, second: ast.If) -> Any:
+    """`second` as the last `elif` of `first`."""
+    match first.orelse:
+        case [ast.If() as inner]:
+            return _but(first, orelse=[_chained(inner, second)])
+    return _but(first, orelse=[*first.orelse, second])
+
+
+def _swaps(items: list[Any]) -> list[list[Any]]:
+    return [[*items[:i], items[i + 1], items[i], *items[i + 2 :]] for i in range(len(items) - 1)]
+
+
+def _but(node: Any, **fields: Any) -> Any:
+    changed = copy(node)
+    vars(changed).update(fields)
+    return changed
+
+
+def _at(old: ast.AST, new: Any) -> Any:
+    return ast.fix_missing_locations(ast.copy_location(new, old))

@@ -1,0 +1,40 @@
+import pytest
+
+from blackjack_helpers.checks.near_miss import LOOK_AT
+from tests.course import LESSON_OF, failure_of, reference, solved
+
+# An exercise, the text to replace in the master's answer, and what takes its place on the line at fault.
+PROVOKED_BY = {
+    "parameter_order": ("deal_card", "(deck, hand)", "(hand, deck)"),
+    "separate_if": ("hand_points", "elif rank in", "if rank in"),
+    "if_or_while": ("dealer_turn", "while hand_points", "if hand_points"),
+    "indentation": ("hand_points", "    return points", "        return points"),
+    "and_or": ("update_hand_value", "card and hand", "card or hand"),
+    "comparison": ("dealer_turn", "< 17", "<= 17"),
+    "value_order": ("main", "winner(hand1, hand2)", "winner(hand2, hand1)"),
+    "number": ("create_deck", "range(2, 11)", "range(2, 10)"),
+    "arithmetic": ("hand_points", "points + 10", "points - 10"),
+    "result_kept": ("main", "hand2 = update_hand_value(hand2", "update_hand_value(hand2"),
+    "line_order": ("shuffled_deck", "random.shuffle(deck)\n    return deck", "return deck\n    random.shuffle(deck)"),
+    "wrong_variable": ("play_blackjack_hand", "hand_points(hand)", "hand_points(deck)"),
+    "extra_line": ("make_deck", "    return deck", "    del deck[:4:]\n    return deck"),
+}
+
+
+@pytest.mark.parametrize("kind", LOOK_AT)
+def test_the_line_at_fault_is_found(kind):
+    exercise, old, new = PROVOKED_BY[kind]
+    failure = failure_of(exercise, solved(LESSON_OF[exercise], reference(exercise).replace(old, new)))
+    pointer = failure.advice.splitlines()[-1]
+    assert pointer.endswith(f"look at {LOOK_AT[kind]}.")
+    assert new.strip().splitlines()[0] in pointer
+
+
+def test_two_faults_get_no_promise_of_one_change():
+    source = reference("hand_points").replace("+ 11", "+ 1").replace("+ 10", "+ 5")
+    assert "small change" not in failure_of("hand_points", solved("01_lists", source)).advice
+
+
+def test_code_that_touches_files_is_never_run_in_a_changed_form():
+    source = reference("dealer_turn").replace("< 17", "<= 17").replace("print('Dealer hits.')", "print(open)")
+    assert "small change" not in failure_of("dealer_turn", solved("03_dealer", source)).advice
