@@ -23,17 +23,17 @@ def add_commands(commands: "Commands") -> None:
 def _table(arguments: argparse.Namespace) -> None:
     import asyncio
 
+    from blackjack_helpers.data_folder import data_folder
     from blackjack_helpers.table.dealer import Pace
     from blackjack_helpers.table.links import DEFAULT_PORT
     from blackjack_helpers.table.server import run_table
-    from blackjack_helpers.terminal.profiles import store_path
 
     port = DEFAULT_PORT if arguments.port is None else arguments.port
     if not 0 <= port <= 65_535:
         raise UserError(f"--port is a number from 0 to 65535, not {port}.")
     if not 1 <= arguments.turn <= 600:
         raise UserError(f"--turn is a number of seconds from 1 to 600, not {arguments.turn}.")
-    balances = arguments.balances or store_path().with_name("table.sqlite3")
+    balances = arguments.balances or data_folder() / "table.sqlite3"
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(run_table(arguments.host, port, balances, Pace(turn=arguments.turn)))
     print("The table has stopped. Balances are saved, and unfinished rounds have returned their bets.")

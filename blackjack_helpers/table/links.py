@@ -1,6 +1,7 @@
 """The table's address: the links that the server hands out, and reading one as a student typed it."""
 
 import ipaddress
+import re
 import socket
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -26,7 +27,8 @@ class Link(NamedTuple):
 
 def read_link(typed: object) -> Link:
     """Only the host is needed. Spaces, a missing http:// and the projector's own address all do."""
-    text = "".join(typed.split()).strip("'\"<>.") if isinstance(typed, str) else ""
+    is_address = isinstance(typed, str) and not re.search(r"[^\W\d]\s+[^\W\d]", typed)  # Not a few plain words.
+    text = "".join(str(typed).split()).strip("'\"<>.") if is_address else ""
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
         if parts.scheme == "http" and parts.hostname and parts.hostname.encode("idna"):

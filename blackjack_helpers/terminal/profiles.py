@@ -1,15 +1,13 @@
 """Named records in SQLite. Each result is added under the file's write lock, so games can run side by side."""
 
 import operator
-import os
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
-
+from blackjack_helpers.data_folder import data_folder
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.record import Record
 
@@ -26,8 +24,7 @@ SELECT = "SELECT name, wins, losses, pushes, blackjacks FROM profiles"
 
 
 def store_path() -> Path:
-    home = os.environ.get("BLACKJACK_HOME") or platformdirs.user_data_dir("blackjack-course", appauthor=False)
-    return Path(home).expanduser() / "profiles.sqlite3"
+    return data_folder() / "profiles.sqlite3"
 
 
 def clean_name(typed: str) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import ipywidgets
 
+from blackjack_helpers.data_folder import data_folder
 from blackjack_helpers.display import Misuse, in_notebook, present
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.round import HIGHEST_BET
@@ -19,7 +20,6 @@ from blackjack_helpers.pictures.panel import panel, prose
 from blackjack_helpers.table.client import Robot, reserve_seat
 from blackjack_helpers.table.links import Link, read_link
 from blackjack_helpers.table.messages import tidy_name
-from blackjack_helpers.terminal.profiles import store_path
 from blackjack_helpers.widgets.buttons import button, dim, row
 
 _robots: dict[tuple[Link, str], Robot] = {}
@@ -65,7 +65,7 @@ def _checked(name: object, strategy: object, bet: object, rounds: object) -> str
 @cache
 def _key() -> str:
     """The secret that makes a name yours. It is kept in a file, to outlive a restart of the kernel."""
-    path, key = store_path().with_name("table-key-1.txt"), secrets.token_hex(16)
+    path, key = data_folder() / "table-key-1.txt", secrets.token_hex(16)
     with suppress(OSError, ValueError):
         if len(saved := bytes.fromhex(path.read_text(encoding="utf-8-sig"))) == 16:
             return saved.hex()

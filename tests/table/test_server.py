@@ -13,6 +13,7 @@ import websocket
 
 from blackjack_helpers import join
 from blackjack_helpers.display import Misuse
+from blackjack_helpers.errors import UserError
 from blackjack_helpers.table.client import Robot
 from blackjack_helpers.table.links import Link, read_link
 from tests.table.hosting import Guest, chips_at, hosted
@@ -122,3 +123,9 @@ def test_a_strategy_plays_on_after_the_server_restarts(tmp_path):
                 assert ending.result(20) == "Finished. Your strategy has played 1 of 1 rounds, and won 10 chips."
         finally:
             robot.stop.set()
+
+
+@pytest.mark.parametrize("words", ["paste the address here", "", None])
+def test_plain_words_are_not_looked_up_as_a_host(words):
+    with pytest.raises(UserError, match="not a table's address"):
+        read_link(words)
