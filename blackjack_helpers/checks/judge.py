@@ -17,7 +17,11 @@ from blackjack_helpers.runner.scratch import scratch_folder
 from blackjack_helpers.runner.state import Namespace, Snapshot, namespace_of
 
 
-def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = None) -> Verdict:
+def status_of(exercise: Exercise, caller: Namespace) -> Status:
+    return judge(exercise, caller, find_line=False).status
+
+
+def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = None, find_line: bool = True) -> Verdict:
     """The verdict on the function of that name. The caller's variables end as they began."""
     if verdict := unusable(exercise, caller):
         return verdict
@@ -46,7 +50,8 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
         call.remembered = call.remembered and first_failure([case], broken) is None
         snapshot.restore()
         snapshot.namespace.update(broken)
-        verdict = diagnose(call, partial(_passes, exercise, snapshot, [case, *exercise.cases], broken))
+        passes = partial(_passes, exercise, snapshot, [case, *exercise.cases], broken)
+        verdict = diagnose(call, passes if find_line else None)
         return replace(verdict, note=_blame(list(broken))) if broken and verdict.status is Status.FAILING else verdict
 
 
@@ -91,7 +96,7 @@ def _helpers_reached(exercise: Exercise, function: Function, names: Namespace) -
 
 def _is_broken(name: str, snapshot: Snapshot) -> bool:
     snapshot.restore()
-    return name in EXERCISES and judge(EXERCISES[name], snapshot.namespace).status is not Status.PASSED
+    return name in EXERCISES and status_of(EXERCISES[name], snapshot.namespace) is not Status.PASSED
 
 
 def _blame(names: Sequence[str]) -> str:

@@ -1,12 +1,13 @@
 """check, hint, predict and progress."""
 
 import difflib
+import os
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from blackjack_helpers.checks.judge import judge
+from blackjack_helpers.checks.judge import judge, status_of
 from blackjack_helpers.checks.lesson import EXERCISES, PREDICTIONS, Function, exercises_of, load_lessons
 from blackjack_helpers.display import Misuse, in_notebook, present
 from blackjack_helpers.pictures.feedback import Status, Verdict, hint_views, prediction_views, progress_views
@@ -48,7 +49,8 @@ def check(name: str | Function, cases: Sequence[Any] | None = None) -> None:
     hidden = cases is not None
     if cases is not None and not (cases := list(cases)):
         raise Misuse("`cases` is empty, so nothing would be tested.")
-    verdict = judge(exercise, sys._getframe(1).f_globals, cases)
+    grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"  # The search for a line is too slow for a class.
+    verdict = judge(exercise, sys._getframe(1).f_globals, cases, find_line=not grading)
     if verdict.status is not Status.PASSED:
         raise CheckFailed(verdict, hidden)
     if not hidden:
@@ -78,7 +80,7 @@ def progress(lesson: str | None = None) -> None:
     namespace = sys._getframe(1).f_globals
     lesson = lesson or _lesson_in(namespace)
     _find(lesson, {exercise.lesson: exercise for exercise in EXERCISES.values()}, "lesson")
-    statuses = {exercise.name: judge(exercise, namespace).status for exercise in exercises_of(lesson)}
+    statuses = {exercise.name: status_of(exercise, namespace) for exercise in exercises_of(lesson)}
     present(*progress_views(lesson, statuses))
 
 

@@ -40,7 +40,7 @@ class Stopped(BaseException):
 class Watchdog:
     def __init__(self, max_lines: int, observer: Observer | None) -> None:
         self.lines_left, self.observer = max_lines, observer
-        self.cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
+        self.cpu_deadline = time.thread_time() + max(0.1, MAX_CPU_SECONDS * max_lines / MAX_LINES)
         self.next_inspection = 0.0
         self.depth = 0
         self.stopped: Stop | None = None
