@@ -50,7 +50,7 @@ def autograde(
                 due[student].grading = Grading(key, problem=marked)
             else:
                 due[student].grading = _scored(marked, handout, key)
-                _write_notebook(marked, student, course, handout, store)
+                _write_notebook(marked, student, handout, store)
                 if marked.execution.protection not in (protection, "", *warnings):
                     warnings.append(marked.execution.protection)
             store.save(due[student])
@@ -108,18 +108,21 @@ def _outputs(result: Result, cell: Cell) -> list[dict[str, Any]]:
     return [{"output_type": "execute_result", "execution_count": None, "metadata": {}, "data": credit}]
 
 
-def _write_notebook(marked: Marked, student: str, course: Course, handout: Handout, store: Store) -> None:
+def _write_notebook(marked: Marked, student: str, handout: Handout, store: Store) -> None:
     given = {cell["source"] for cell in (*handout.release["cells"], *handout.hidden.values())}
     for cell in marked.copy.notebook["cells"]:
         if cell["cell_type"] != "code" and cell["source"] not in given:
             # Formgrader would run a student's <script>. With a space of no width after its `<`, a tag is only text.
             cell["source"] = re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", cell["source"])
-    path = store.notebook_path(student)
-    replace_file(path, json.dumps(marked.copy.notebook).encode("ascii"))
-    if (
-        stamp := submitted_folder(course, student, store.lesson) / "timestamp.txt"
-    ).is_file() and not stamp.is_symlink():
-        shutil.copyfile(stamp, path.with_name(stamp.name))
+    replace_file(store.notebook_path(student), json.dumps(marked.copy.notebook).encode("ascii"))
+
+
+def copy_receipts(student: str, course: Course, store: Store) -> None:
+    """nbgrader's exchange needs these beside the autograded notebook, to return feedback to the right submission."""
+    for name in ("timestamp.txt", "submission_secret.txt"):
+        receipt = submitted_folder(course, student, store.lesson) / name
+        if receipt.is_file() and not receipt.is_symlink():
+            shutil.copyfile(receipt, store.notebook_path(student).with_name(name))
 
 
 def submitted_folder(course: Course, student: str, lesson: str) -> Path:

@@ -9,7 +9,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.instructor.course import Course
 from blackjack_helpers.instructor.grading import results
 from blackjack_helpers.instructor.grading.admission import admit
-from blackjack_helpers.instructor.grading.autograde import autograde
+from blackjack_helpers.instructor.grading.autograde import autograde, copy_receipts
 from blackjack_helpers.instructor.grading.gradebook import Book, open_gradebook
 from blackjack_helpers.instructor.grading.marking_sheet import Given, enter_marks, read_marks
 from blackjack_helpers.instructor.grading.master import handout_of, tests_version
@@ -107,6 +107,7 @@ def _enter(
         book.remove(forget)
         for student, record in records.items():
             if not record.unreadable:
+                copy_receipts(student, course, store)
                 book.enter(record, entered.get(student, {}))
                 entered[student] = {name: fingerprint(answer) for name, answer in record.grading.answers.items()}
         warnings = book.warnings + enter_marks(marks, book, records)

@@ -63,6 +63,19 @@ def test_a_lone_file_never_takes_the_place_of_a_namesake(evening, name):
         assert [each.student.id for each in gradebook.assignment_submissions(LESSON)] == ["bob"]
 
 
+def test_the_exchanges_receipts_follow_a_submission_even_if_its_notebook_is_unchanged(evening):
+    folder = RIGHT.save(evening.root / "submitted" / "ada" / LESSON / f"{LESSON}.ipynb").parent
+    for day in (1, 2):
+        receipts = {"timestamp.txt": f"2026-03-0{day} 12:00:00.000000 UTC", "submission_secret.txt": f"made up {day}"}
+        for name, text in receipts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        evening.grade()
+        copies = evening.root / "autograded" / "ada" / LESSON
+        assert {name: (copies / name).read_text(encoding="utf-8") for name in receipts} == receipts
+    with evening.gradebook() as gradebook:
+        assert gradebook.find_submission(LESSON, "ada").timestamp.day == 2
+
+
 def test_a_doubtful_roster_is_refused_before_anything_runs(evening):
     evening.hand_in(ada=RIGHT)
     roster = save(evening.root, CANVAS.replace("01 Lists", "Homework"))
