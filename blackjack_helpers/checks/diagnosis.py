@@ -54,8 +54,9 @@ def diagnose(call: Call, passes: Callable[[Function], bool] | None = None) -> Ve
         return Verdict(exercise.name, Status.NOT_STARTED, f"{exercise.name} is not started yet.", advice)
     verdict = Verdict(exercise.name, Status.FAILING, call.facts, evidence=_evidence(call), changes=call.changes)
     cause, slip = _cause(call), None if call.problem == "borrowed" else find_slip(call)
-    worth_searching = not slip and call.problem != "borrowed"
-    near_miss = find_near_miss(call.student.function, passes) if passes and worth_searching else None
+    near_miss = None
+    if passes and not slip and call.problem != "borrowed":
+        near_miss = find_near_miss(call.student.function, exercise.parameters, passes)
     verdict.mistake, verdict.advice = cause or slip or near_miss or (None, _something_to_try(call))
     if slip:  # It points at a line, which helps more than the kind of mistake does.
         verdict.advice = slip[1]
@@ -71,8 +72,10 @@ def _cause(call: Call) -> tuple[str, str] | None:
     explanation = explain(call.run, call.student.snapshot.names)
     helpers = [name for name in call.run.failed_inside if name in call.student.exercise.uses and name in EXERCISES]
     if helpers and not call.raised(Exception, "NoneType") and (call.after or [True])[0]:
-        words = f"`{EXERCISES[helpers[0]].signature}` works, so look at what you pass to it, and in which order."
-        return (explanation or ("helper_misused",))[0], f"The error came from inside another function. {words}"
+        return (explanation or ("helper_misused",))[0], (
+            f"The error came from inside `{EXERCISES[helpers[0]].signature}`, which works. Print what you pass to it: "
+            "is each value of the right kind, and in its place?"
+        )
     return explanation
 
 

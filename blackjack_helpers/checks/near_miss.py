@@ -6,7 +6,7 @@ The student is told where to look, and never what the change was.
 import ast
 import inspect
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from textwrap import dedent
 from types import CodeType, FunctionType
@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from blackjack_helpers.runner.origin import is_students
 
-MAX_NODES_COMPILED = 70_000
-MAX_CPU_SECONDS = 1
+MAX_EDITS = 240
+MAX_CPU_SECONDS = 1.5
 TOUCHES_FILES = {"open", "os", "pathlib", "Path", "shutil", "subprocess"}
 COMPARISONS: list[list[type[ast.cmpop]]] = [[ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq], [ast.In, ast.NotIn]]
 ARITHMETIC: list[type[ast.operator]] = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv]
@@ -46,7 +46,9 @@ class Edit(NamedTuple):
     value: Any
 
 
-def find_near_miss(function: Any, passes: Callable[[FunctionType], bool]) -> tuple[str, str] | None:
+def find_near_miss(
+    function: Any, parameters: Sequence[str], passes: Callable[[FunctionType], bool]
+) -> tuple[str, str] | None:
     if not is_students(function) or function.__closure__ or TOUCHES_FILES & set(function.__code__.co_names):
         return None
     try:
@@ -57,8 +59,8 @@ def find_near_miss(function: Any, passes: Callable[[FunctionType], bool]) -> tup
     if not isinstance(definition := module.body[0], ast.FunctionDef):
         return None
     deadline = time.thread_time() + MAX_CPU_SECONDS
-    edits = sorted(_edits(definition), key=lambda edit: list(LOOK_AT).index(edit.kind))
-    for edit in edits[: MAX_NODES_COMPILED // len(list(ast.walk(definition)))]:
+    edits = sorted(_edits(definition, parameters), key=lambda edit: list(LOOK_AT).index(edit.kind))
+    for edit in edits[:MAX_EDITS]:
         if time.thread_time() > deadline:
             break
         if (changed := _with(edit, module, function)) and passes(changed):
@@ -80,12 +82,13 @@ def _with(edit: Edit, module: ast.Module, function: FunctionType) -> FunctionTyp
     return FunctionType(code, function.__globals__, argdefs=function.__defaults__)
 
 
-def _edits(definition: ast.FunctionDef) -> Iterator[Edit]:
+def _edits(definition: ast.FunctionDef, parameters: Sequence[str]) -> Iterator[Edit]:
     stored = [
         node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
     ]
     variables = list(dict.fromkeys([*(parameter.arg for parameter in definition.args.args), *stored]))
-    for order in _swaps(definition.args.args):
+    is_as_given = [parameter.arg for parameter in definition.args.args] == list(parameters)
+    for order in [] if is_as_given else _swaps(definition.args.args):
         yield Edit("parameter_order", definition.lineno, definition.args, "args", order)
     for node in ast.walk(definition):
         for kind, field, values in _changes_to(node, variables):

@@ -14,7 +14,7 @@ from blackjack_helpers.checks.call import Call
 from blackjack_helpers.checks.lesson import EXERCISES
 from blackjack_helpers.runner.origin import is_students
 
-METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy"}
+METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy", "shuffle"}
 RETURN_NONE = {"append", "extend", "insert", "remove", "shuffle", "sort", "reverse"}
 
 SLIPS = {

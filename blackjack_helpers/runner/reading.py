@@ -13,7 +13,8 @@ CARD = re.compile(
     r"|((?<!\d)(?:10|[2-9])|ace|jack|queen|king)[\W_]*of[\W_]*(spades|hearts|diamonds|clubs)",
     re.IGNORECASE,
 )
-OWNER = re.compile(r"(?<![a-z])(?=dealer|you|player)", re.IGNORECASE)
+THE_DEALER = r"dealer|(?:house|bank|computer|against|versus|vs)\b"
+OWNER = re.compile(rf"(?<![a-z])(?={THE_DEALER}|you|player)", re.IGNORECASE)
 DRAWING = re.compile(r"^ *┌.*\n(?: *│.*\n)+ *└.*", re.MULTILINE)
 
 
@@ -66,7 +67,7 @@ def remarks(text: str) -> list[Remark]:
     found, owner = [], YOU
     for line in _unboxed(text).splitlines():
         for piece in filter(str.strip, OWNER.split(line)):
-            if named := re.match(r"(dealer)|player[\W_]*([12])(?![\d♠♥♦♣])|you|player", piece, re.IGNORECASE):
+            if named := re.match(rf"({THE_DEALER})|player[\W_]*([12])(?![\d♠♥♦♣])|you|player", piece, re.IGNORECASE):
                 owner = DEALER if named[1] else f"Player {named[2]}" if named[2] else YOU
             found.append(Remark(owner, piece, cards_in(piece)))
     return found

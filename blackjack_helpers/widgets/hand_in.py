@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from blackjack_helpers.checks.judge import judge
+from blackjack_helpers.checks.judge import status_of
 from blackjack_helpers.checks.lesson import EXERCISES
 from blackjack_helpers.display import present
 from blackjack_helpers.errors import UserError
@@ -73,7 +73,7 @@ def _differences(found: Review, namespace: Namespace) -> Iterator[str]:
             "cell again. If this stays, that code was changed or deleted after it ran."
         )
     for name in (verdict.exercise for verdict in found.verdicts if verdict.status is not Status.PASSED):
-        if name in EXERCISES and name not in unsaved and judge(EXERCISES[name], namespace).status is Status.PASSED:
+        if name in EXERCISES and name not in unsaved and status_of(EXERCISES[name], namespace) is Status.PASSED:
             yield (
                 f"{name} passes here, but not in the saved file. It relies on something that is not saved, or on "
                 "a cell that you deleted."

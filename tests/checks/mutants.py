@@ -3,6 +3,9 @@
 import ast
 from copy import deepcopy
 
+from blackjack_helpers.checks.judge import status_of
+from blackjack_helpers.checks.lesson import EXERCISES
+from blackjack_helpers.pictures.feedback import Status
 from blackjack_helpers.runner import run
 from tests.course import LESSON_OF, failure_of, reference, solved
 
@@ -31,7 +34,8 @@ def assert_faults_are_caught(exercise, behaviour):
         return list(behaviour(notebook[exercise], notebook))
 
     right, mutants = observed(reference(exercise)), mutants_of(reference(exercise))
-    passing = [source for source in mutants if failure_of(exercise, solved(LESSON_OF[exercise], source)) is None]
+    statuses = [status_of(EXERCISES[exercise], solved(LESSON_OF[exercise], source)) for source in mutants]
+    passing = [source for source, status in zip(mutants, statuses, strict=True) if status is Status.PASSED]
     print(f"{exercise}: {len(mutants)} mutants, {len(passing)} pass")
     assert len(passing) < len(mutants)
     for source in passing:

@@ -50,8 +50,8 @@ def deck_is_empty(call: Call) -> str | None:
 def loops_cut_short(call: Call) -> str | None:
     if only_missing(call) and len(call.result) in (1, 4, 13):
         return (
-            "Only part of the two loops' work reached the deck. Look at the indentation: which lines belong before "
-            "the loops, which inside both, and which after?"
+            "Only some pairs of rank and suit reached the deck. Is one loop inside the other, is the deck started only "
+            "once, and is `return` after both loops?"
         )
     return None
 

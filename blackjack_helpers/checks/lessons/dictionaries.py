@@ -201,6 +201,8 @@ def ace_misjudged(call: Call) -> str | None:
     added = [result - total for total, result in enumerate(results)]
     if results[5] in (1, 11):
         return "For an ace, only its own value comes back. Look at where `hand`, the old total, comes in."
+    if set(added) == {1} and 11 in [call.student.result(0, 1, name_of(ace)) for ace in new_deck()[::13]]:
+        return "Only some suits' aces can score 11. Look at your test for an ace: it should not depend on the suit."
     if set(added) == {1}:
         return "An ace always scores 1 here. Print `card`: is your test for an ace ever true, and is its 11 kept?"
     if set(added) == {11}:

@@ -296,7 +296,7 @@ def hand_taken_for_a_card(call: Call) -> str | None:
 
 
 @hand_points.mistake
-def scores_by_rank(call: Call) -> str | None:
+def a_rank_scores_wrongly(call: Call) -> str | None:
     wrong = misscored(call)
     scores = [score for score in wrong.values() if isinstance(score, int)]
     if not wrong or len(scores) < len(wrong):
