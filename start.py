@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = ROOT / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
 TRY_AGAIN = "Nothing of yours was changed. Run the same command again to carry on."
 
@@ -35,14 +36,16 @@ def create_environment() -> None:
 def install(extra: str) -> None:
     """A receipt is written last, so an install that was cut short is simply done again."""
     receipt = VENV / f"installed-{extra or 'course'}.txt"
-    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    recipe = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS) if path.exists())
+    wanted = hashlib.sha256(os.fsencode(ROOT) + recipe).hexdigest()
     receipts = [path.read_text(encoding="utf-8") for path in (receipt, VENV / "installed-test.txt") if path.exists()]
     if wanted in receipts and succeeds(PYTHON, "-c", ""):
         return
     create_environment()
     print("Step 2 of 2: installing JupyterLab and the course. This takes a few minutes, once ...", flush=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--editable"]
-    if subprocess.call([*pip, f".[{extra}]" if extra else "."], cwd=ROOT):
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    pip += ["--constraint", PINS.name] if PINS.exists() else []
+    if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT):
         sys.exit(
             "\nThe install failed, and the lines above say why. The usual causes are no internet connection, a full "
             f"disk, or on Windows a folder whose path is very long.\n{TRY_AGAIN} If it fails twice, delete .venv first."

@@ -92,7 +92,8 @@ def write_kit(course: Course, files: Files, target: Path) -> None:
     """A zip that a student unpacks and starts: the package and the student copies, and no answers."""
     if missing := [name for name in KIT_FILES if not (course.root / name).is_file()]:
         raise UserError(f"A student kit needs {', '.join(missing)} in {course.root}. Copy them from the repository.")
-    kit = {Path(name): (course.root / name).read_bytes() for name in KIT_FILES} | package_files()
+    names = [name for name in (*KIT_FILES, "constraints.txt") if (course.root / name).is_file()]
+    kit = {Path(name): (course.root / name).read_bytes() for name in names} | package_files()
     kit |= {"notebooks" / path: data for path, data in files.items()} | {Path("README.md"): KIT_README.encode("utf-8")}
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, data in kit.items():

@@ -92,10 +92,11 @@ def test_each_exercise_shows_its_points(exercise):
 
 
 def test_the_kit_has_what_a_student_needs_and_no_answer(course):
+    (course / "constraints.txt").write_text("nbgrader==0.9.6", encoding="utf-8")
     assert main(["release", "--zip", "kit.zip"]) == 0
     with zipfile.ZipFile("kit.zip") as kit:
         files = {name.removeprefix("blackjack-course/"): kit.read(name).decode("utf-8") for name in kit.namelist()}
-    assert {"start.py", "pyproject.toml", COPY, "blackjack_helpers/pictures/felt.css"} <= files.keys()
+    assert {"start.py", "constraints.txt", COPY, "blackjack_helpers/pictures/felt.css"} <= files.keys()
     assert json.loads(files[COPY])["metadata"]["blackjack"]["format"] == 1
     assert secrets_in("\n".join(files.values())) == []
 
