@@ -51,7 +51,6 @@ c.Execute.store_widget_state = False
 
 c.GenerateFeedback.preprocessors = [
     stock.GetGrades,
-    stock.ClearHiddenTests,
-    ours.HideTestTracebacks,
+    ours.HideHiddenTests,
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]

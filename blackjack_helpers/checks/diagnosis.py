@@ -11,6 +11,7 @@ from blackjack_helpers.checks.near_miss import find_near_miss
 from blackjack_helpers.checks.slips import find_slip
 from blackjack_helpers.pictures.feedback import Status, Verdict
 from blackjack_helpers.pictures.values import brief, counted
+from blackjack_helpers.runner import Stop
 from blackjack_helpers.runner.explain import explain
 from blackjack_helpers.runner.origin import is_students
 from blackjack_helpers.runner.reading import without_addresses
@@ -55,7 +56,7 @@ def diagnose(call: Call, passes: Callable[[Function], bool] | None = None) -> Ve
     verdict = Verdict(exercise.name, Status.FAILING, call.facts, evidence=_evidence(call), changes=call.changes)
     cause, slip = _cause(call), None if call.problem == "borrowed" else find_slip(call)
     near_miss = None
-    if passes and not slip and call.problem != "borrowed":
+    if passes and not slip and call.problem not in ("borrowed", "strategy"):  # A mistyped square may be a good idea.
         near_miss = find_near_miss(call.student.function, exercise.parameters, passes)
     verdict.mistake, verdict.advice = cause or slip or near_miss or (None, _something_to_try(call))
     if slip:  # It points at a line, which helps more than the kind of mistake does.
@@ -66,6 +67,8 @@ def diagnose(call: Call, passes: Callable[[Function], bool] | None = None) -> Ve
 
 
 def _cause(call: Call) -> tuple[str, str] | None:
+    if call.run.stopped in (Stop.EXIT, Stop.SLEEP):  # The line itself is the cause, whichever case reached it.
+        return explain(call.run, call.student.snapshot.names)
     for recognise in [*traps.BEFORE_THE_LESSONS, *call.student.exercise.mistakes, *traps.AFTER_THE_LESSONS]:
         if advice := recognise(call):
             return recognise.__name__, advice

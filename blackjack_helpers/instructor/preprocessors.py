@@ -7,7 +7,8 @@ from typing import Any
 from nbformat import NotebookNode, v4
 from nbgrader import utils
 from nbgrader.api import Gradebook
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor
+from traitlets import List
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import fingerprint, nbgrader_of, stamp_for
@@ -106,11 +107,13 @@ class RestoreAnswerCells(NbGraderPreprocessor):
         return nb, resources
 
 
-class HideTestTracebacks(NbGraderPreprocessor):
-    """An ordinary traceback quotes the lines around a failure, hidden tests among them."""
+class HideHiddenTests(ClearHiddenTests):
+    """From the cell, and from any ordinary traceback, which quotes the lines around a failure."""
+
+    display_data_priority: List[str] = List().tag(config=True)  # The HTML exporter sets it, and warns if it cannot.
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> Processed:
         for output in cell.get("outputs", []) if utils.is_grade(cell) else []:
             if output.output_type == "error" and output.ename != "CheckFailed":
                 output.traceback = [f"This test stopped with {output.ename}."]
-        return cell, resources
+        return super().preprocess_cell(cell, resources, index)

@@ -10,7 +10,10 @@ from urllib.parse import quote
 
 
 def open_jupyterlab(folder: Path, notebook: Path | None, options: Sequence[str]) -> int:
-    settings = {"--ServerApp.root_dir": str(folder.resolve())}
+    settings = {
+        "--ServerApp.root_dir": str(folder.resolve()),
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",  # A student has no use for that pop-up.
+    }
     if notebook:
         settings["--LabApp.default_url"] = "/lab/tree/" + quote(notebook.relative_to(folder).as_posix())
     given = {option.partition("=")[0] for option in options}
