@@ -15,6 +15,8 @@ def shuffled_deck() -> list[Card]:
 
 def deal_card(deck: list[Card], hand: list[Card]) -> None:
     """Move the deck's last card to the end of the hand."""
+    if not isinstance(hand, list):
+        raise TypeError(f"deal_card needs a list of cards to deal to, but was given a {type(hand).__name__}")
     hand += [deck.pop()]
 
 

@@ -134,7 +134,11 @@ class Call:
         """What the arguments should hold afterwards."""
         states = list(zip(self.student.exercise.parameters, self.before, self.after, expected, strict=True))
         if wrong := [name for name, _, after, wanted in states if not same(after, wanted)]:
-            self.changes = {name: (brief(old), brief(new), brief(wanted)) for name, old, new, wanted in states}
+            self.changes = {
+                name: (brief(old), brief(new), brief(wanted))
+                for name, old, new, wanted in states
+                if not isinstance(old, numbers.Number | str)
+            }
             self.fail("arguments", f"did not leave {' and '.join(wrong)} as expected.", self.after, expected)
 
     def should_change_nothing(self) -> None:

@@ -11,11 +11,13 @@ from textwrap import dedent
 from typing import Any
 
 from blackjack_helpers.checks.call import Call
+from blackjack_helpers.checks.kinds.hands import is_hand
 from blackjack_helpers.checks.lesson import EXERCISES
 from blackjack_helpers.runner.origin import is_students
 
 METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy", "shuffle"}
 RETURN_NONE = {"append", "extend", "insert", "remove", "shuffle", "sort", "reverse"}
+CHANGE_NOTHING = {"sample", "copy", "ljust", "rjust", "center", "strip", "upper", "lower", "join", "dumps"}
 
 SLIPS = {
     "or_without_comparison": (
@@ -32,13 +34,20 @@ SLIPS = {
     "name_not_called": "names a function or method without calling it. What must follow the name?",
     "missing_f": "has braces in an ordinary string, so they stay as they are. Which letter goes before the quote?",
     "answer_not_stored": "asks a question and keeps the answer nowhere. Which variable does your loop test?",
-    "case_never_matches": "compares an answer with a letter in the other case. Look at your `upper` or `lower`.",
+    "case_never_matches": "has a letter in the other case from the answer. Print the answer: is it a capital?",
     "none_stored": "stores the result of something that changes a list in place and returns None. Does it need an `=`?",
     "else_of_a_loop": "starts a loop that has an `else` lined up with it. Which `if` should that `else` belong to?",
     "parameter_replaced": (
         "replaces a parameter before using it, so the caller's value is ignored. Try without that line."
     ),
     "function_name_reused": "gives a variable the same name as the function that it calls. Try another name for it.",
+    "parameter_rebound": "only moves a name, so the caller sees no change. What would change the value in place?",
+    "two_names_for_one": "makes one list or dictionary, and gives it two names. How can each get its own?",
+    "keys_counted": "gives `len` a whole hand, so it counts the dictionary's keys. Under which key are the cards?",
+    "list_equals_number": "asks whether a whole list equals a number. Did you mean its points, or its length?",
+    "number_among_strings": "has a number among strings, and 7 is not '7'. Which kind is the value that you look for?",
+    "stale_loop_variable": "uses the variable of a loop that has ended, so its value never moves. Which did you mean?",
+    "stale_condition": "tests a variable that no line inside the loop changes. Where should it be worked out again?",
 }
 
 
@@ -80,7 +89,9 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: Call) -> str |
             return "compared_with_a_list"
         case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
             return "comparison_as_a_statement"
-        case ast.Expr(value=ast.BinOp() | ast.Call(func=ast.Name(id="sorted") | ast.Attribute(attr="sample"))):
+        case ast.Expr(value=ast.BinOp() | ast.Call(func=ast.Name(id="sorted"))):
+            return "result_thrown_away"
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name))) if name in CHANGE_NOTHING:
             return "result_thrown_away"
         case ast.AnnAssign(value=None, target=ast.Subscript()):
             return "colon_for_equals"
@@ -95,7 +106,8 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: Call) -> str |
         case ast.Name(id=name) if is_test and name not in call.run.variables:
             return "name_not_called" if is_students(call.student.snapshot.names.get(name)) else None
         case ast.Constant(value=str(text)) if not isinstance(parent, ast.JoinedStr | ast.Attribute | ast.Expr):
-            return "missing_f" if re.search(r"\{[a-z_]\w*[}(\[]", text) and "format" not in ast.dump(tree) else None
+            has_braces = re.search(r"\{[a-z_]\w*([}(\[.]|:[<>^\d])", text)
+            return "missing_f" if has_braces and "attr='format" not in ast.dump(tree) else None
         case ast.Expr(value=ast.Call(func=ast.Name(id="input"))) if isinstance(parent, ast.While):
             return "answer_not_stored"
         case ast.Compare(ops=[ast.Eq() | ast.NotEq()], left=left, comparators=[ast.Constant(value=str(text))]):
@@ -110,8 +122,50 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: Call) -> str |
         case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(parent, ast.FunctionDef):
             uses = [part for part in ast.walk(parent) if isinstance(part, ast.Name) and part.id == name]
             unused_so_far = sum(use.lineno <= (node.end_lineno or 0) for use in uses) == 1
-            return "parameter_replaced" if unused_so_far and name in [each.arg for each in parent.args.args] else None
+            if unused_so_far and name in [each.arg for each in parent.args.args]:
+                return "parameter_replaced"
+            return "parameter_rebound" if name in _parameters_left_unchanged(parent, call) else None
+        case ast.Assign(targets=[_, _, *_], value=ast.List() | ast.Dict()):
+            return "two_names_for_one"
+        case ast.Call(func=ast.Name(id="ask_letter"), args=[_, ast.List(elts=[ast.Constant(value=str(text)), *_])]):
+            return "case_never_matches" if text.islower() else None
+        case ast.Call(func=ast.Name(id="len"), args=[ast.Name(id=name)]) if not _stores(tree, name):
+            return "keys_counted" if is_hand(call.run.variables.get(name)) else None
+        case ast.Compare(ops=[ast.Eq()], left=ast.Name(id=name), comparators=[ast.Constant(value=int())]):
+            is_list = isinstance(call.run.variables.get(name), list) and not _stores(tree, name)
+            return "list_equals_number" if is_list else None
+        case ast.Compare(ops=[ast.In()], comparators=[ast.List(elts=items)]):
+            values = {item.value for item in items if isinstance(item, ast.Constant)}
+            lone_number = any(type(value) is int and str(value) not in values for value in values)
+            return "number_among_strings" if lone_number and str in map(type, values) else None
+        case ast.Name(id=name, ctx=ast.Load()) if _is_stale(node, tree):
+            return "stale_loop_variable"
+        case ast.While(test=ast.Compare(left=ast.Name(id=name), ops=[ast.Lt() | ast.LtE()], comparators=[limit])):
+            is_fixed = isinstance(limit, ast.Constant) and _stores(tree, name) and not _stores(node, name)
+            return "stale_condition" if is_fixed else None
     return None
+
+
+def _stores(tree: ast.AST, name: str) -> int:
+    """How many places give this name a value."""
+    return sum(isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Store) for n in ast.walk(tree))
+
+
+def _is_stale(use: ast.Name, tree: ast.AST) -> bool:
+    """Whether a later loop reads a name that only an earlier `for`, which runs to its end, gives a value."""
+    loops = [loop for loop in ast.walk(tree) if isinstance(loop, ast.For)]
+    own = [loop for loop in loops if _stores(loop.target, use.id)]
+    if len(own) != 1 or _stores(tree, use.id) != 1 or any(isinstance(part, ast.Break) for part in ast.walk(own[0])):
+        return False
+    return any(loop.lineno > (own[0].end_lineno or 0) and use in ast.walk(loop) for loop in loops)
+
+
+def _parameters_left_unchanged(function: ast.FunctionDef, call: Call) -> list[str]:
+    """Those that the answer should have changed in place."""
+    if call.problem != "arguments" or function.name != call.student.exercise.name:
+        return []
+    states = zip(function.args.args, call.before, call.after, call.expected, strict=False)
+    return [parameter.arg for parameter, before, after, expected in states if before == after != expected]
 
 
 def _is_plain_value(node: ast.AST) -> bool:
@@ -136,7 +190,6 @@ def _names_set_to_flags(tree: ast.AST) -> set[str]:
 def _cases_given_to(node: ast.expr, tree: ast.AST) -> set[str]:
     """'upper' or 'lower', if that is the last thing done to this value wherever it is worked out."""
     values = [value for name, value in _assignments(tree) if name == node.id] if isinstance(node, ast.Name) else [node]
-    methods = {
-        getattr(getattr(value, "func", None), "attr", "") for value in values if not isinstance(value, ast.Constant)
-    }
+    called = [getattr(value, "func", None) for value in values if not isinstance(value, ast.Constant)]
+    methods = {"upper" if getattr(each, "id", "") == "ask_letter" else getattr(each, "attr", "") for each in called}
     return methods if methods <= {"upper", "lower"} else set()

@@ -71,7 +71,8 @@ def wrong_type(call: Call) -> str | None:
     if call.problem != "result" or type(call.came) is type(call.expected):
         return None
     if isinstance(call.came, str) and call.came.strip() == str(call.expected):
-        return "The digits are right, but this is a string and not a number. Look for quotes or `str()` around it."
+        kind = type(call.expected).__name__
+        return f"It looks right, but it is a string and its type should be {kind}. Look for quotes or `str()`."
     if isinstance(call.came, str) and isinstance(call.expected, int) and numbers_in(call.came) == [call.expected]:
         return (
             "The number is right, but it is inside a sentence. Look at the `return`: it should give the number alone."
@@ -80,6 +81,12 @@ def wrong_type(call: Call) -> str | None:
         return "The value is right, but it is a float and should be an int. Look for `/`, `float()` or a `.0`."
     if isinstance(call.came, list | tuple) and any(same(item, call.expected) for item in call.came):
         return f"The right answer is in there, but inside a {type(call.came).__name__}. Look at what follows `return`."
+    return None
+
+
+def tuple_for_list(call: Call) -> str | None:
+    if call.problem == "result" and isinstance(call.came, tuple) and isinstance(call.expected, list):
+        return "This is a tuple, which commas make with round brackets or none. Which brackets make a list?"
     return None
 
 
@@ -126,4 +133,4 @@ BEFORE_THE_LESSONS: list[Mistake] = [
     wording_differs,
     remembers_earlier_calls,
 ]
-AFTER_THE_LESSONS: list[Mistake] = [returns_nothing]
+AFTER_THE_LESSONS: list[Mistake] = [returns_nothing, tuple_for_list]

@@ -24,6 +24,17 @@ PROVOKED_BY = {
     "else_of_a_loop": ("hand_points", "        else:", "    else:"),
     "parameter_replaced": ("hand_points", "points = 0", "points = 0\n    hand = ['2♣']"),
     "function_name_reused": ("main", "print(winner(hand1, hand2))", "winner = winner(hand1, hand2)"),
+    "parameter_rebound": ("double_down", "deal_card(deck, hand['cards'])", "print(deck)\n    deck = deck[:-1]"),
+    "two_names_for_one": ("bust_rates", "{}\n    busts = {}", "busts = {}"),
+    "keys_counted": ("settle_bet", "len(hand['cards'])", "len(hand)"),
+    "list_equals_number": ("settle_insurance", "casino_points(dealer)", "dealer"),
+    "number_among_strings": ("insurance_profit", "'10'", "10"),
+    "stale_loop_variable": (
+        "bust_rates",
+        "up_card in played:\n        rates[up_card]",
+        "up in played:\n        rates[up]",
+    ),
+    "stale_condition": ("play_one_hand", "while dealer_hits(dealer)", "n = best_points(dealer)\n    while n < 17"),
 }
 RIGHT = [sample for sample in SAMPLES if sample.label == "right"]
 RIGHT += [Sample(exercise, "right", "", f"master-{exercise}") for exercise in LESSON_OF]

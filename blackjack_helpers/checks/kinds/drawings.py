@@ -34,6 +34,13 @@ def rows_joined(call: Call) -> str | None:
     return None
 
 
+def rows_stuck_together(call: Call) -> str | None:
+    if call.problem == "height" and isinstance(call.before[0], str):
+        if all(isinstance(row, str) for row in call.came) and "".join(call.came) == "".join(call.expected):
+            return "Two rows have become one. Python joins strings that stand side by side, so look for a lost comma."
+    return None
+
+
 def row_is_no_string(call: Call) -> str | None:
     if call.problem == "row" and isinstance(call.came, list | tuple):
         return "This row is still in pieces. Commas and `append` keep pieces apart. What joins two strings?"
@@ -79,6 +86,7 @@ def padded_on_the_wrong_side(call: Call) -> str | None:
 MISTAKES: list[Mistake] = [
     picture_printed,
     rows_joined,
+    rows_stuck_together,
     row_is_no_string,
     keyboard_bar,
     ten_cut_short,

@@ -30,7 +30,11 @@ def should_follow_the_player(call: Call, player: Sequence[Card], dealer: Sequenc
             call.fail("ended", facts, expected=held, turn=number)
         if number > 0 and letter(typed[number - 1]) == "H":
             should_show(call, number, held, "player's")
-    if call.run.turns[len(typed)].prompt is not None:
+    last = call.run.turns[len(typed)]
+    if typed and letter(typed[-1]) == "S":
+        if any(set(player) < set(cards) and dealer[0] not in cards for cards in hands_drawn(last.shown)):
+            call.fail("stood", "gave the player another card after they stood.", turn=len(typed))
+    if last.prompt is not None:
         facts = f"asked again, but the player's turn is over at {best_total(player)} points."
         call.fail("asked again", facts, expected=player, turn=len(typed))
 
@@ -132,7 +136,7 @@ def dealing_never_stops(call: Call) -> str | None:
 
 
 def letters_never_match(call: Call) -> str | None:
-    if call.problem == "asked again" or (call.problem == "ended" and call.turn == 1):
+    if call.problem in ("asked again", "stood") or (call.problem == "ended" and call.turn == 1):
         return (
             "`ask_letter` works in capitals. Look at the letters that you give it and compare with, and at your loop."
         )
@@ -157,7 +161,7 @@ def outcome_misreported(call: Call) -> str | None:
     if not isinstance(call.result, tuple | list) or list(map(type, call.result)) != [str, bool]:
         return "It should return two things: first the result, then True or False. Look at your `return` line."
     if call.result[0] != call.expected[0]:
-        return "The cards are right. Is the result from `hand_result`, given both final hands, the player's first?"
+        return "Is the result from `hand_result`, given both final hands, the player's first?"
     return "A blackjack is 21 in the player's first two cards. When do you test for it, and on whose hand?"
 
 

@@ -45,7 +45,8 @@ def hand_used_as_cards(call: Call) -> str | None:
     line = call.run.place.text() if call.run.place else ""
     by_position = call.raised(KeyError) and str(call.run.error).lstrip("-").startswith(("0", "1", "slice"))
     as_a_list = call.raised(AttributeError, "'dict' object has no attribute 'append'") or any(
-        call.raised(TypeError, words) for words in ("'dict' and 'list'", "pop expected at least", "type: 'slice'")
+        call.raised(TypeError, words)
+        for words in ("given a dict", "'dict' and 'list'", "pop expected at least", "type: 'slice'")
     )
     counted_keys = call.raised(KeyError, "'cards'") and "casino_points" in line
     if by_position or as_a_list or counted_keys:
@@ -67,7 +68,8 @@ def keys_differ(call: Call) -> str | None:
 
 
 def cards_not_a_list(call: Call) -> str | None:
-    hands = [*call.run.variables.values()] if call.raised(TypeError, "concatenate str") else hands_left(call)
+    on_a_string = call.raised(TypeError, "given a str") or call.raised(TypeError, "concatenate str")
+    hands = [*call.run.variables.values()] if on_a_string else hands_left(call)
     if any(isinstance(hand, dict) and not isinstance(hand.get("cards", []), list) for hand in hands):
         return (
             "A hand's 'cards' should be a list, even when it holds one card. Print what you store under that key: "

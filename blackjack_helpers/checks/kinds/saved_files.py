@@ -121,6 +121,15 @@ def version_left_out(call: Call) -> str | None:
     return None
 
 
+def laid_out_differently(call: Call) -> str | None:
+    if call.problem == "file" and isinstance(held := parsed(call.came), dict):
+        if held.keys() != {"version", "profiles"}:
+            return "The file needs just two keys, 'version' and 'profiles'. Compare yours, letter by letter."
+        if not same(held["version"], VERSION):
+            return "The version should be the whole number 1. Look at what you store, and for quotes around it."
+    return None
+
+
 def profiles_changed(call: Call) -> str | None:
     if not same(call.after, call.before):
         return "Saving changed the caller's dictionary. Put the version in a new dictionary, around the profiles."
@@ -190,6 +199,7 @@ SAVING_MISTAKES: list[Mistake] = [
     nothing_written,
     turned_into_json_twice,
     version_left_out,
+    laid_out_differently,
 ]
 LOADING_MISTAKES: list[Mistake] = [
     *EITHER_WAY,

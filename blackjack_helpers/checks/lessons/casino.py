@@ -324,11 +324,12 @@ DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6�
     "blackjack_pays",
     cases=[
         *((held(cards), dealer.split(), 1.5) for cards in HANDS for dealer in DEALERS),
-        *((held("A♥ Q♥", 10, True), dealer.split(), 1.5) for dealer in DEALERS[:5]),
+        *((held("A♥ Q♥", 10, True), dealer.split(), 1.5) for dealer in [*DEALERS[:5], "A♦ J♥"]),
         *((held(cards, 25, True), ["10♥", "8♣"], 1.5) for cards in HANDS[:7]),
         *((held(cards, 7.5), dealer.split(), 1.5) for cards in HANDS[:2] for dealer in DEALERS[:5]),
         *((held(cards, 5), ["K♣", "A♣"], 1.5) for cards in ["5♦ 6♣ 10♣", "10♦ A♦"]),
         *((held("J♣ A♣", bet), ["9♠", "K♥"], pays) for bet, pays in [(5, 1.5), (10, 1.2), (3, 1.2), (25, 2)]),
+        (held("8♦ 3♣ K♦", 20, True), ["Q♠", "A♣"], 1.5),
         (held("J♣ 10♣"), ["9♠", "K♥"], 1.2),
     ],
     uses=LENT,

@@ -287,6 +287,14 @@ def other_totals_count_as_bust(call: Call) -> str | None:
 
 
 @bust_rates.mistake
+def counts_carried_over(call: Call) -> str | None:
+    came = [call.student.result([(2, first), (3, second)]) for first, second in [(22, 17), (17, 22)]]
+    if came in ([{2: 1, 3: 0.5}, {2: 0, 3: 0.5}], [{2: 0.5, 3: 0}, {2: 0.5, 3: 1}]):
+        return "One up card's counts run on into the next one's. Where should they start again from 0?"
+    return None
+
+
+@bust_rates.mistake
 def share_of_something_else(call: Call) -> str | None:
     hands, came = call.before[0], without_zeros(returned_dict(call))
     busts = Counter(up for up, total in hands if total > 21)
@@ -351,6 +359,8 @@ def wrong_squares(call: Call) -> str | None:
         )
     if {key[2] for key in came} == {*call.before[0]} or {key[2] for key in came} == {*UP_CARDS} - {*call.before[0]}:
         return "The 'hit' squares and the 'stand' squares both need keys. Does every up card get one or the other?"
+    if {key[1] for key in came} in ({12, 16}, {12, 17}) or {key[2] for key in came} in ({2, 11}, {2, 12}):
+        return "A loop visits only its two end numbers. Which function gives all the numbers between them?"
     if {key[1] for key in came} != {key[1] for key in call.expected}:
         return "The totals should run from 12 to 16. Look at your loop over them, and remember where `range` stops."
     if len({key[2] for key in came}) > 1 and {key[2] for key in came} != {*UP_CARDS}:
@@ -367,7 +377,7 @@ def wrong_moves(call: Call) -> str | None:
         return "Each value is exactly 'hit' or 'stand', in small letters. Look at what you store."
     if call.student.fits(lambda weak_cards: standing_against({*UP_CARDS} - {*weak_cards})):
         return "Every move is the wrong way round. What should you do against a weak card?"
-    if call.student.fits(lambda weak_cards: standing_against(weak_cards[-1:]) if weak_cards else {}):
+    if came == standing_against(call.before[0][-1:]) != call.expected:
         return "Only the last weak card counts, as each pass overwrites the square. Can `in` do this without a loop?"
     if call.student.fits(lambda weak_cards: came):
         return "The strategy is the same whatever list is given. Look at your test: is the up card in `weak_cards`?"
@@ -420,6 +430,15 @@ def slow_search(call: Call) -> str | None:
 
 
 @my_strategy.mistake
+def changes_not_returned(call: Call) -> str | None:
+    if call.problem == "edge" and call.result.keys() <= standing_against([]).keys():
+        for name, value in call.run.variables.items():
+            if isinstance(value, dict) and (value.keys() - call.result.keys()) & {*SQUARES}:
+                return f"`{name}` has squares that the returned strategy lacks. Look at what follows `return`."
+    return None
+
+
+@my_strategy.mistake
 def costly_row(call: Call) -> str | None:
     if call.problem != "edge":
         return None
@@ -463,9 +482,19 @@ def insurance_profit(student: Student, deck: list[Card]) -> None:
 def not_an_average(call: Call) -> str | None:
     if call.problem == "result" and call.student.fits(lambda deck: average_payout(deck) * len(deck)):
         return "That is the total over all of the cards. How do you get from a total to an average?"
-    for size in (13, 52) if call.problem == "result" else ():
+    for size in (4, 13, 52) if call.problem == "result" else ():
         if call.student.fits(lambda deck, size=size: average_payout(deck) * len(deck) / size):
             return f"The total is always divided by {size}. How many cards are in the list that you were given?"
+    return None
+
+
+@insurance_profit.mistake
+def part_of_the_sum_divided(call: Call) -> str | None:
+    def without_brackets(deck: list[Card]) -> float:
+        return average_payout(deck, 2 * len(deck), -1)
+
+    if call.problem == "result" and call.student.fits(without_brackets):
+        return "Only the losses are divided, because `/` comes before `+` and `-`. What makes a sum come first?"
     return None
 
 

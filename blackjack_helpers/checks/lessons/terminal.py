@@ -143,7 +143,10 @@ def best_points(student: Student, hand: list[Card]) -> None:
 @best_points.mistake
 def callers_hand_changed(call: Call) -> str | None:
     if not same(call.after, call.before):
-        return "The caller's hand was changed. `append`, `pop` and `hand[...] =` work in place. Which do you use?"
+        return (
+            "The caller's hand was changed. `append`, `pop`, `+=` and `[...] =` all work in place, even through a "
+            "second name for the list. Which of your lines changes it?"
+        )
     return None
 
 
@@ -235,7 +238,9 @@ def another_dealers_rule(call: Call) -> str | None:
             lambda hand: best_total(hand) < 17
         ),
         "This dealer stands on 16. Look at your comparison.": lambda hand: must_hit(hand) and best_total(hand) != 16,
-        "This dealer hits on every 17. Which 17s are soft?": lambda hand: best_total(hand) <= 17,
+        "This dealer hits on every 17. Print your test for a soft hand: is it ever false?": (
+            lambda hand: best_total(hand) <= 17
+        ),
         "Any ace makes your 17 soft. Does the ace in this hand still score 11?": (
             lambda hand: best_total(hand) < 17 + bool(aces_in(hand))
         ),
@@ -295,6 +300,8 @@ def cards_stacked(call: Call) -> str | None:
 
 @hand_rows.mistake
 def rows_never_stored(call: Call) -> str | None:
+    if call.problem == "height" and not call.came:
+        return "The list is empty, so it has no rows to make longer. How many strings should it start with?"
     if call.problem == "row" and call.came == "" and call.result[0]:
         return "One row was never filled. Which positions does your loop reach? `range` stops before its end."
     if call.problem == "row" and call.came == "":
@@ -312,6 +319,13 @@ def other_cards_drawn(call: Call) -> str | None:
         "The first card is drawn twice. Do the rows start with it, and does the loop add it again?": hand[:1] + hand,
     }
     return next((words for words, cards in pictures.items() if call.result == rows_of(cards)), None)
+
+
+@hand_rows.mistake
+def two_cards_assumed(call: Call) -> str | None:
+    if call.student.fails_only_when(lambda hand: len(hand) != 2):
+        return f"It works for two cards, but this hand has {len(call.before[0])}. Does a loop visit each card once?"
+    return None
 
 
 hand_rows.mistakes += [callers_hand_changed, *drawings.MISTAKES]
@@ -492,7 +506,7 @@ def ratio_or_order_wrong(call: Call) -> str | None:
     if call.problem == "result" and profile["losses"] and call.result in list(LOWEST_RATIOS):
         return (
             f"The ratio here is {profile['wins'] / profile['losses']:g}. Print yours. If it is the same, follow it "
-            "through your tests: the first true one wins."
+            "through your tests. A higher ratio passes the lower limits too, so which test has the last word?"
         )
     return None
 
@@ -643,10 +657,25 @@ def hand_played_twice(call: Call) -> str | None:
 
 
 @terminal_game.mistake
+def half_of_the_pair(call: Call) -> str | None:
+    if call.raised(Exception, "unpack") and "record_hand" in call.run.failed_inside:
+        return "`record_hand` needs the name, and then the whole pair that `play_one_hand` returns. Print what it gets."
+    return None
+
+
+@terminal_game.mistake
+def name_asked_again(call: Call) -> str | None:
+    first, *later = [turn.prompt for turn in call.run.turns]
+    if first and first in later and "name" in first.lower():
+        return "The name should be asked for only once. Is that question inside your loop?"
+    return None
+
+
+@terminal_game.mistake
 def again_misread(call: Call) -> str | None:
     if call.problem == "asked again" or (call.problem in ("hands", "ended") and (call.turn or 0) > 1):
         return (
             "Look at what your loop does with the last answer. `ask_letter` copes with case, spaces and other words, "
-            "and works in capitals. The name is asked for only once."
+            "and works in capitals."
         )
     return None
