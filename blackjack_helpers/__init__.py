@@ -16,6 +16,8 @@ _HOMES = {
     "join": "widgets.join",
     "Rules": "game.rules",
     "house_edge": "game.odds",
+    "best_move": "game.odds",
+    "move_values": "game.odds",
     "best_strategy": "game.odds",
     "dealer_bust_chances": "game.odds",
     "dealer_hands": "game.simulator",

@@ -116,4 +116,5 @@ class HideHiddenTests(ClearHiddenTests):
         for output in cell.get("outputs", []) if utils.is_grade(cell) else []:
             if output.output_type == "error" and output.ename != "CheckFailed":
                 output.traceback = [f"This test stopped with {output.ename}."]
-        return super().preprocess_cell(cell, resources, index)
+        super().preprocess_cell(cell, resources, index)
+        return cell, resources
