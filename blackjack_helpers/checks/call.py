@@ -40,7 +40,7 @@ class Student:
         """Call it, and fail unless it returns. A game that asks once too often is left to its rule."""
         call = self.attempt(*arguments, answers=answers, given=given)
         uses, names = self.exercise.uses, self.snapshot.namespace
-        allowed = [*uses.values(), *map(names.get, uses), *(given or {}).values()]
+        allowed = [*uses.values(), *map(names.get, uses), *(given or {}).values(), *self.exercise.may_import]
         borrowed = call.run.borrowed - {getattr(function, "__code__", None) for function in allowed}
         if call.run.error is None and any(code.co_name not in HARMLESS_CALLS for code in borrowed):
             call.fail("borrowed", "handed its work to the course's own package.")

@@ -37,7 +37,7 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
         stand_ins = {
             name: imitating(snapshot.names.get(name), exercise.uses[name], snapshot)
             for name in _helpers_reached(exercise, function, snapshot.names)
-            if snapshot.names.get(name) is not exercise.uses[name] and _is_provided(name, exercise, snapshot)
+            if snapshot.names.get(name) is not exercise.uses[name]
         }
         broken = {name: stand_in for name, stand_in in stand_ins.items() if _is_broken(name, snapshot)}
         failure = first_failure(cases, broken) if broken else failure
@@ -92,11 +92,6 @@ def _helpers_reached(exercise: Exercise, function: Function, names: Namespace) -
                 return list(exercise.uses)
             waiting += [getattr(names.get(name), "__code__", None) for name in fresh]
     return [name for name in exercise.uses if name in mentioned]
-
-
-def _is_provided(name: str, exercise: Exercise, snapshot: Snapshot) -> bool:
-    """A stand-in must not supply a name that this lesson's notebook never has."""
-    return name in snapshot.names or (name in EXERCISES and EXERCISES[name].lesson == exercise.lesson)
 
 
 def _is_broken(name: str, snapshot: Snapshot) -> bool:

@@ -32,6 +32,8 @@ class Exercise:
     max_lines: int = MAX_LINES
     mistakes: list[Mistake] = field(default_factory=list)
     opens_files: bool = False
+    may_import: Sequence[Function] = ()
+    """Lent functions that this lesson does not import. An answer may import them itself, but gets no stand-in."""
 
     @property
     def signature(self) -> str:

@@ -44,3 +44,8 @@ def test_every_known_mistake_has_an_answer_that_provokes_it():
     names = {mistake.__name__ for mistake in [*recognisers, *traps.BEFORE_THE_LESSONS, *traps.AFTER_THE_LESSONS]}
     names |= {name for name, _, _ in ERRORS} | {f"stopped_{stop.name.lower()}" for stop in Stop}
     assert names - {sample.label for sample in WRONG} == set()
+
+
+@pytest.mark.parametrize("exercise", LESSON_OF)
+def test_a_stand_in_is_only_for_what_the_lesson_defines_or_lends(exercise):
+    assert EXERCISES[exercise].uses.keys() <= solved(LESSON_OF[exercise]).keys()

@@ -465,7 +465,7 @@ def average_payout(deck: list[Card], wins: float = 2, loses: float = -1) -> floa
         ["J♣", "J♦", "7♠", "7♥", "7♣", "K♦", "3♠"],
         new_deck(),
     ],
-    uses={"hand_points": lent.hand_points, "casino_points": lent.casino_points, "count_outcomes": tally},
+    uses={"count_outcomes": tally},
     mistakes=[list_changed, whole_number_division, rounded, stops_after_one_item],
     hints=[
         "Imagine making the bet once for each card in the list. How many chips would you be up or down in all?",
@@ -476,6 +476,9 @@ def average_payout(deck: list[Card], wins: float = 2, loses: float = -1) -> floa
 )
 def insurance_profit(student: Student, deck: list[Card]) -> None:
     student(deck, should_return=average_payout(deck)).should_change_nothing()
+
+
+insurance_profit.may_import = [lent.hand_points, lent.casino_points]
 
 
 @insurance_profit.mistake
