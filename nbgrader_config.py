@@ -1,6 +1,7 @@
 """Stock nbgrader and Formgrader read this file when they are started in this folder."""
 
 import os
+import sysconfig
 from contextlib import suppress
 
 from nbgrader import preprocessors as stock
@@ -9,6 +10,8 @@ from blackjack_helpers.instructor import preprocessors as ours
 
 c = get_config()  # noqa: F821
 root = os.path.dirname(os.path.abspath(__file__))
+# nbgrader starts the `alembic` program by name, and .venv may not have been activated.
+os.environ["PATH"] = os.environ.get("PATH", "") + os.pathsep + sysconfig.get_path("scripts")
 
 c.CourseDirectory.root = root
 c.CourseDirectory.course_id = "blackjack"

@@ -54,13 +54,10 @@ def make_course(folder: Path, size: int) -> Path:
 
 def measure(course: Path, *commands: list[str]) -> tuple[float, float]:
     """Seconds, and the most megabytes that a command and all its processes held at once."""
-    environment = os.environ | {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
     started, peak = time.perf_counter(), 0
     for command in commands:
         with tempfile.TemporaryFile() as log:
-            process = subprocess.Popen(
-                [sys.executable, "-m", *command], cwd=course, env=environment, stdout=log, stderr=log
-            )
+            process = subprocess.Popen([sys.executable, "-m", *command], cwd=course, stdout=log, stderr=log)
             while process.poll() is None:
                 with suppress(psutil.Error):
                     top = psutil.Process(process.pid)
