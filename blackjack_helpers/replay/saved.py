@@ -41,6 +41,8 @@ class Review:
         remarks = "".join(f"<p>{prose(line)}</p>" for line in [*self.remarks, f"The file to upload is `{self.path}`"])
         body = f"<p><strong>{prose(self._heading())}</strong></p>{warnings}<ul>{statuses}</ul>{remarks}"
         failures = "".join(verdict.html() for verdict in self.verdicts if verdict.status is Status.FAILING)
+        if all(verdict.status is Status.NOT_STARTED for verdict in self.verdicts):
+            return panel(body, "bj-not-started")
         return panel(body, "bj-failing" if self.unfinished or self.warnings else "bj-passed") + failures
 
     def _heading(self) -> str:

@@ -39,6 +39,7 @@ def test_run_all_on_an_untouched_copy_reaches_the_end_calmly(lab, lesson):
     lab.open(f"{lesson}/{lesson}.ipynb")
     lab.run_all()
     expect(lab.cell("progress")).to_contain_text(f"{lesson}: 0 of")
+    expect(lab.cell("hand_in")).to_contain_text("The file to upload")
     expect(lab.page.locator("[data-mime-type$='stderr']:visible, [data-mime-type$='.error']:visible")).to_have_count(0)
     expect(lab.page.locator(".bj-failing")).to_have_count(0)
 
@@ -112,7 +113,8 @@ def test_failing_code_and_odd_text_leave_the_notebook_usable(lab):
         "def game(deck):\n    print('<b id=\"bold\">$x$</b>', deck.pop(), deck.pop())\n"
         "    if input() == 'y':\n        deck.pop(99)\n    exit()",
         "play(game)",
-        "row = ['<b id=\"bold\">', 1]\nshow(hands=[row, row, [[]]], row=row, deck=list(range(52)), d={'a': row, 'b': 2})",
+        "row = ['<b id=\"bold\">', 1]\n"
+        "show(hands=[row, row, [[]]], row=row, deck=list(range(52)), d={'a': row, 'b': 2})",
         "def hand_points(hand):\n    while True:\n        try: pass\n        except: pass\ncheck('hand_points')",
     )
     expect(lab.cell("3")).to_contain_text("A loop never ends")
