@@ -17,7 +17,7 @@ from blackjack_helpers.runner.origin import is_students
 
 METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy", "shuffle"}
 RETURN_NONE = {"append", "extend", "insert", "remove", "shuffle", "sort", "reverse"}
-CHANGE_NOTHING = {"sample", "copy", "ljust", "rjust", "center", "strip", "upper", "lower", "join", "dumps"}
+CHANGE_NOTHING = {"sample", "copy", "ljust", "rjust", "center", "strip", "upper", "lower", "join", "dumps", "loads"}
 
 SLIPS = {
     "or_without_comparison": (

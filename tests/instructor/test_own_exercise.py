@@ -9,7 +9,7 @@ from blackjack_helpers.cli import main
 from tests.course import ROOT
 from tests.instructor.test_stock_nbgrader import exported_scores, hand_in, nbgrader
 
-ANSWER = "def count_aces(hand):\n    ### BEGIN SOLUTION\n    return sum('A' in card for card in hand)\n    ### END SOLUTION"
+ANSWER = "def count_aces(hand):\n    ### BEGIN SOLUTION\n    return str(hand).count('A')\n    ### END SOLUTION"
 TEST = 'check("count_aces")\n### BEGIN HIDDEN TESTS\ncheck("count_aces", cases=[["A♦"] * 3])\n### END HIDDEN TESTS'
 
 

@@ -6,8 +6,6 @@ from blackjack_helpers.checks.call import Call
 from blackjack_helpers.checks.lesson import Mistake
 from blackjack_helpers.pictures.values import brief, counted
 
-MAX_ROWS_SHOWN = 9
-
 
 def should_draw(call: Call, rows: Sequence[str]) -> None:
     """Name the first row that differs, since two whole pictures on one line are hard to compare."""
