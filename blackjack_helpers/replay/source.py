@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,6 +17,8 @@ MAGIC = re.compile(r"(\s*)(?:%time +(?P<timed>.+)|[%!?].*|\w+ *= *[%!].*|[\w.]+\
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 CHANGE_AND_RETURN = {"pop", "popitem", "setdefault", "append", "extend", "update", "add"}
 CHANGE_THEIR_ARGUMENT = {"shuffle", "setattr", "insort", "heappush"}
+# A Dask worker has several threads, and neither Python 3.11's `ast.parse` nor `catch_warnings` is safe with them.
+PARSING = threading.Lock()
 
 
 @dataclass
@@ -46,7 +49,7 @@ def parse(source: str) -> tuple[str, ast.Module]:
     lines = re.split(r"\r\n?|\n", textwrap.dedent(source) if source.lstrip("\n")[:1] in " \t" else source)
     for _ in range(MAX_MAGIC_LINES):
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with PARSING, warnings.catch_warnings(action="ignore"):
                 return "\n".join(lines), ast.parse("\n".join(lines))
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
@@ -86,7 +89,7 @@ def statements(source: str) -> tuple[Statement, ...]:
 
 
 def _globals_in(text: str) -> Iterator[str]:
-    with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+    with suppress(SyntaxError, RecursionError, MemoryError), PARSING, warnings.catch_warnings(action="ignore"):
         tables = [symtable.symtable(text, "<cell>", "exec")]
         for table in tables:
             tables += table.get_children()
