@@ -49,7 +49,7 @@ def test_a_student_makes_a_mistake_fixes_it_and_plays(lab):
     lab.run("setup")
     lab.run("deal_card", "def deal_card(deck, hand):\n    hand = hand + [deck.pop()]")
     feedback = lab.run("test_deal_card")
-    expect(feedback).to_contain_text("never reached the caller's hand")
+    expect(feedback).to_contain_text("only moves a name, so the caller sees no change")
     expect(feedback.get_by_role("row", name=re.compile("^hand"))).to_contain_text("['K♠', '10♦']")
     assert "Traceback" not in feedback.inner_text()
 
