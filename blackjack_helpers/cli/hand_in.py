@@ -2,11 +2,8 @@
 
 import argparse
 import sys
-from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from blackjack_helpers.errors import UserError
 
 if TYPE_CHECKING:
     from blackjack_helpers.cli import Commands
@@ -32,22 +29,11 @@ def check(arguments: argparse.Namespace) -> int:
 
 
 def script(arguments: argparse.Namespace) -> None:
-    from blackjack_helpers.ipynb import read_notebook
-    from blackjack_helpers.marking.saved import lesson_of
-    from blackjack_helpers.marking.script import script_of
+    from blackjack_helpers.marking.script import write_script
 
-    notebook = read_notebook(arguments.file)
-    program = script_of(notebook, lesson_of(arguments.file, notebook)).encode("utf-8", "replace")
-    wanted = arguments.out or arguments.file.with_suffix(".py")
-    if wanted.suffix != ".py":
-        raise UserError(f"The program's name must end in .py, and {wanted.name} does not.")
-    # The student may have gone on working in an earlier program.
-    names = chain([wanted], (wanted.with_stem(f"{wanted.stem}_{number}") for number in count(2)))
-    target = next(name for name in names if not name.exists() or name.read_bytes() == program)
-    target.write_bytes(program)
+    print(write_script(arguments.file, arguments.out, how_to_play))
+
+
+def how_to_play(program: Path, needs_the_course: bool) -> str:
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    print(f"Wrote {target}" + (f", as {wanted.name} is already there" if target != wanted else ""))
-    if b"__main__" in program:
-        print(f'To play it, run: {python if b"blackjack_helpers" in program else "python"} "{target}"')
-    else:
-        print("These answers hold no game to start, so it only defines their functions.")
+    return f'To play it, run: {python if needs_the_course else "python"} "{program}"'

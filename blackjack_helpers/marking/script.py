@@ -2,17 +2,37 @@
 
 import ast
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
+from itertools import chain, count
+from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import Cell, Notebook
+from blackjack_helpers.ipynb import Cell, Notebook, read_notebook
 from blackjack_helpers.marking.assignment import Assignment, grade_id_of
 from blackjack_helpers.marking.needs import ANY_NAME, Needs
 from blackjack_helpers.marking.repair import repair
+from blackjack_helpers.marking.saved import lesson_of
 from blackjack_helpers.marking.source import DEFINITIONS, Statement, bound_by, syntax_error
 
 DECK_MAKER = "shuffled_deck"
+
+
+def write_script(file: Path, out: Path | None, how_to_play: Callable[[Path, bool], str]) -> str:
+    """Returns what to tell the student. `how_to_play` is given the program, and whether it imports this package."""
+    notebook = read_notebook(file)
+    program = script_of(notebook, lesson_of(file, notebook)).encode("utf-8", "replace")
+    wanted = out or file.with_suffix(".py")
+    if wanted.suffix != ".py":
+        raise UserError(f"The program's name must end in .py, and {wanted.name} does not.")
+    # The student may have gone on working in an earlier program.
+    names = chain([wanted], (wanted.with_stem(f"{wanted.stem}_{number}") for number in count(2)))
+    target = next(name for name in names if not name.exists() or name.read_bytes() == program)
+    target.write_bytes(program)
+    written = f"Wrote {target}" + (f", as {wanted.name} is already there" if target != wanted else "")
+    if b"__main__" in program:
+        return f"{written}\n{how_to_play(target, b'blackjack_helpers' in program)}"
+    return f"{written}\nThese answers hold no game to start, so it only defines their functions."
 
 
 def script_of(notebook: Notebook, assignment: Assignment) -> str:
