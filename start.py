@@ -16,6 +16,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
 TRY_AGAIN = "Nothing of yours was changed. Run the same command again to carry on."
+ADDED_BY = {"test": "the tools that the tests need", "site": "the tools that build the site"}
 
 
 def succeeds(*command: str | Path) -> bool:
@@ -26,23 +27,35 @@ def succeeds(*command: str | Path) -> bool:
 
 
 def create_environment() -> None:
-    print("Step 1 of 2: making a private Python in .venv ...", flush=True)
     if succeeds(PYTHON, "-m", "pip", "--version"):
+        print("Step 1 of 2: found the private Python in .venv.", flush=True)
         return
+    print("Step 1 of 2: making a private Python in .venv ...", flush=True)
     if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit(f"Python could not make {VENV}. On Debian or Ubuntu, install python3-venv first.\n{TRY_AGAIN}")
 
 
+def receipt(extra: str) -> Path:
+    return VENV / f"installed-{extra or 'course'}.txt"
+
+
+def is_installed(extra: str, wanted: str) -> bool:
+    """Every extra brings the course with it, and `test` brings every extra."""
+    receipts = map(receipt, [extra, "test"] if extra else ["", *ADDED_BY])
+    is_current = any(path.exists() and path.read_text(encoding="utf-8") == wanted for path in receipts)
+    return is_current and succeeds(PYTHON, "-c", "")
+
+
 def install(extra: str) -> None:
     """A receipt is written last, so an install that was cut short is simply done again."""
-    receipt = VENV / f"installed-{extra or 'course'}.txt"
     recipe = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS) if path.exists())
     wanted = hashlib.sha256(os.fsencode(ROOT) + recipe).hexdigest()
-    receipts = [path.read_text(encoding="utf-8") for path in (receipt, VENV / "installed-test.txt") if path.exists()]
-    if wanted in receipts and succeeds(PYTHON, "-c", ""):
+    if is_installed(extra, wanted):
         return
     create_environment()
-    print("Step 2 of 2: installing JupyterLab and the course. This takes a few minutes, once ...", flush=True)
+    missing = [] if is_installed("", wanted) else ["JupyterLab and the course"]
+    missing += [ADDED_BY[extra]] if extra else []
+    print(f"Step 2 of 2: installing {', with '.join(missing)}. This takes a few minutes, once ...", flush=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     pip += ["--constraint", PINS.name] if PINS.exists() else []
     if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT):
@@ -50,7 +63,7 @@ def install(extra: str) -> None:
             "\nThe install failed, and the lines above say why. The usual causes are no internet connection, a full "
             f"disk, or on Windows a folder whose path is very long.\n{TRY_AGAIN} If it fails twice, delete .venv first."
         )
-    receipt.write_text(wanted, encoding="utf-8")
+    receipt(extra).write_text(wanted, encoding="utf-8")
 
 
 def run_tests(options: list[str]) -> int:
@@ -63,8 +76,14 @@ def run_tests(options: list[str]) -> int:
     return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "loadscope", *options], cwd=ROOT)
 
 
+def extra_for(arguments: list[str]) -> str:
+    """argparse takes any start of an option's name, with or without `=VALUE`."""
+    names = {word.partition("=")[0] for word in arguments}
+    return "site" if arguments[:1] == ["release"] and names & {"--s", "--si", "--sit", "--site"} else ""
+
+
 def run_blackjack(arguments: list[str]) -> int:
-    install("")
+    install(extra_for(arguments))
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         os.chdir(ROOT)  # So that my-work/ is the same folder from wherever the course is started.
         arguments = ["lab", *arguments]
