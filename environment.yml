@@ -11,7 +11,6 @@ dependencies:
   - ipywidgets>=8.1,<9
   - jinja2>=3.1
   - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.8
   - nbformat>=5.9
   - nbgrader>=0.9.5,<0.10
   - platformdirs>=4

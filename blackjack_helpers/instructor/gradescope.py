@@ -21,7 +21,7 @@ python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.
 apt-get update
 apt-get install -y "$python" "$python-venv"
 "$python" -m venv /autograder/venv
-/autograder/venv/bin/python -m pip install charset-normalizer ipython ipywidgets matplotlib platformdirs psutil
+/autograder/venv/bin/python -m pip install charset-normalizer ipython ipywidgets platformdirs psutil
 """
 RUN = """#!/usr/bin/env bash
 set -euo pipefail

@@ -28,7 +28,7 @@ def test_a_lesson_loads_its_own_notes_and_nothing_heavy(lesson):
     _, modules = python("\n".join([*answers, f"check({first!r})", f"hint({first!r})", "progress()"]))
     notes = {name for name in modules if name.startswith(f"{lessons.__name__}.")}
     assert notes == {f"{lessons.__name__}.{lessons.CONTENTS[lesson].module}"}
-    assert not modules & {"psutil", "tornado", "ipywidgets", "matplotlib", "blackjack_helpers.marking"}
+    assert not modules & {"psutil", "tornado", "ipywidgets", "blackjack_helpers.marking"}
 
 
 def test_the_table_of_contents_lists_what_the_notes_declare():

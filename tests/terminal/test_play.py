@@ -94,5 +94,5 @@ def test_the_game_starts_without_jupyter():
     run = subprocess.run([sys.executable, "-X", "importtime", *PLAY[1:]], input=b"", capture_output=True, check=True)
     imported = {line.split(b"|")[-1].strip() for line in run.stderr.splitlines()}
     assert b"sqlite3" in imported
-    assert not imported & {b"IPython", b"ipywidgets", b"nbformat", b"nbgrader", b"matplotlib", b"tornado"}
+    assert not imported & {b"IPython", b"ipywidgets", b"nbformat", b"nbgrader", b"tornado"}
     assert b"charset_normalizer" not in imported

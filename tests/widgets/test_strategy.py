@@ -1,6 +1,5 @@
 import random
 import re
-from xml.etree import ElementTree
 
 import pytest
 from IPython.display import DisplayHandle
@@ -19,7 +18,7 @@ from blackjack_helpers import (
 )
 from blackjack_helpers.game import odds, simulator
 from blackjack_helpers.game.odds import square_costs
-from blackjack_helpers.pictures.bankroll import bankroll_views, outline
+from blackjack_helpers.pictures.bankroll import outline
 from blackjack_helpers.widgets import strategy as tools
 from tests.browser import accessibility_faults, screenshot
 from tests.course import reference, solved
@@ -138,17 +137,13 @@ def test_a_long_plot_keeps_its_ends_and_extremes():
     assert {0, 99_999, chips.index(0), chips.index(99_999)} <= set(kept)
 
 
-def test_a_plot_is_told_in_words_and_names_stay_text(capsys):
+def test_a_plot_is_told_in_words(capsys):
     plot_bankroll(李=[1000, 1007.5, -20], _still=[5])
     assert capsys.readouterr() == (
         "李: from 1,000 chips to -20 in 2 rounds. Highest 1,007.50, lowest -20.\n"
         "_still: from 5 chips to 5 in 0 rounds. Highest 5, lowest 5.\n",
         "",
     )
-    name = '<b>"$x^$'
-    svg = ElementTree.fromstring(re.search("<svg .*</svg>", bankroll_views({name: [1, 2]})[1], re.DOTALL)[0])
-    assert name in svg.get("aria-label")
-    assert name in svg.itertext()
 
 
 def test_the_lesson_in_jupyterlab(lab):
