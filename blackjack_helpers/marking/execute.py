@@ -5,12 +5,19 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from blackjack_helpers.marking.assignment import Assignment
 from blackjack_helpers.marking.execution import Execution, Fatal, Terms, stopped
+from blackjack_helpers.marking.limits import Died, Limits
 from blackjack_helpers.marking.one_process import OneProcess
-from blackjack_helpers.marking.process import Died, Limits, Process
 from blackjack_helpers.marking.steps import Step
+from blackjack_helpers.web_page import IN_BROWSER
+
+if IN_BROWSER and not TYPE_CHECKING:
+    from blackjack_helpers.marking.this_process import ThisProcess as Process
+else:
+    from blackjack_helpers.marking.process import Process
 
 WHOLE_PASS = 100  # times `Limits.seconds`
 

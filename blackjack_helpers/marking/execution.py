@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from blackjack_helpers.marking.assignment import Question
-from blackjack_helpers.marking.process import Died
+from blackjack_helpers.marking.limits import Died
 from blackjack_helpers.marking.result import Result
 
 Fatal = dict[tuple[str, int], Died]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from blackjack_helpers.marking.process import PATIENT_CLOCK
+from blackjack_helpers.marking.limits import PATIENT_CLOCK
 from blackjack_helpers.runner import Run
 from blackjack_helpers.runner.watchdog import ALLOWANCE, CALLS_PER_LINE, MAX_LINES, Stop, Watchdog
 

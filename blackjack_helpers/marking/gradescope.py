@@ -7,8 +7,9 @@ from typing import Any
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.marking.assignment import Assignment, Question
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.mark import mark_notebook
-from blackjack_helpers.marking.process import CAN_FORK, Limits
+from blackjack_helpers.marking.process import CAN_FORK
 from blackjack_helpers.marking.repair import is_lesson
 from blackjack_helpers.marking.result import Result
 

@@ -42,7 +42,7 @@ def _sources(path: Path) -> set[str]:
 
 def differences(found: Review, namespace: Namespace) -> Iterator[str]:
     """Warnings about what works in the running notebook, and is not in the saved file."""
-    saved = _without_spacing("\n".join(_sources(found.path)))
+    saved = _without_spacing("\n".join(cell["source"].strip() for cell in found.notebook["cells"]))
     unsaved = [name for name in _functions_in_use(found, namespace) if _source_of(namespace[name]) not in saved]
     if unsaved:
         yield (

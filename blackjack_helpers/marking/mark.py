@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from blackjack_helpers.ipynb import Notebook, parse_notebook, stamp_of
 from blackjack_helpers.marking.assignment import Assignment
 from blackjack_helpers.marking.execution import Execution
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.passes import Passes
-from blackjack_helpers.marking.process import Limits
 from blackjack_helpers.marking.repair import Repaired
 from blackjack_helpers.marking.result import CLOCK_STOPPED, Result, clean
 

@@ -5,15 +5,18 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from blackjack_helpers.checks.diagnosis.not_ready import syntax_verdict
 from blackjack_helpers.marking.assignment import Assignment, Question
 from blackjack_helpers.marking.execution import Execution, Fatal, Terms, stopped
-from blackjack_helpers.marking.process import PATIENT_WORK, Died, Process
+from blackjack_helpers.marking.limits import PATIENT_WORK, Died
 from blackjack_helpers.marking.result import Result, clean
 from blackjack_helpers.marking.source import syntax_error
 from blackjack_helpers.marking.steps import Role, Step
+
+if TYPE_CHECKING:  # A browser cannot import it.
+    from blackjack_helpers.marking.process import Process
 
 MOST_RETRIES = 5  # of a test that waits for a name
 NBGRADER_WAITS = 30  # seconds, for one cell
@@ -25,7 +28,7 @@ STOPS = {"LOOP": "cut short a long-running line", "PRINTING": "cut short a flood
 class OneProcess:
     """The part of a pass that one process lives through."""
 
-    process: Process
+    process: "Process"
     assignment: Assignment
     terms: Terms
     execution: Execution

@@ -7,7 +7,7 @@ from blackjack_helpers.ipynb import Notebook
 from blackjack_helpers.marking.assignment import Assignment, Question
 from blackjack_helpers.marking.execute import execute
 from blackjack_helpers.marking.execution import Execution, Fatal, Terms
-from blackjack_helpers.marking.process import Limits
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.repair import Repaired, repair
 from blackjack_helpers.marking.steps import Step, as_mended, as_written
 

@@ -10,25 +10,22 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
 
 import psutil
 
-from blackjack_helpers.display import MARKING
 from blackjack_helpers.errors import UserError
+from blackjack_helpers.marking.limits import BEING_MARKED, PATIENT_CLOCK, Died, Limits
 from blackjack_helpers.marking.sandbox import MAX_MEMORY_MB
 from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.runner.origin import PACKAGE
-from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork, and Windows has none.
 MAX_REPLY_BYTES = 1_000_000
 MAX_PROGRAMS = 8
 WATCH_EVERY = 0.1
 BUSY_CELL, SLOW_CELL = 20, 40  # how many times `Limits.seconds` a cell may take, on the processor and by the wall
-PATIENT_WORK, PATIENT_CLOCK = 100, 10  # how many times the usual limits a patient pass allows
 KEPT_VARIABLES = {"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "LANG", "LD_LIBRARY_PATH"}
 SETTINGS = {
     "PYTHONHASHSEED": "0",
@@ -36,32 +33,10 @@ SETTINGS = {
     "MPLBACKEND": "Agg",
     "OPENBLAS_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",  # Each thread would set aside a part of the memory that is allowed.
-    "NBGRADER_EXECUTION": "autograde",
-    MARKING: "1",
+    **BEING_MARKED,
 }
 
 _forkers = threading.local()
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = MAX_CPU_SECONDS
-    """The backstop, for work that cannot be counted. It is processor time, so a busy machine does not use it up."""
-    fork: bool = False
-    modules: tuple[str, ...] = ()
-    """Imported beforehand, so that they take none of a student's time."""
-    work: float = 1
-    """How many times the usual count of work a call or a statement may do."""
-    lesson_work: float = PATIENT_WORK
-    """How many times that again a test or a locked cell may do, outside `check`."""
-
-
-class Died(Exception):
-    """The message completes a sentence about the code that was running."""
-
-    def __init__(self, cause: str, by_clock: bool = False) -> None:
-        super().__init__(cause)
-        self.by_clock = by_clock
 
 
 class CannotStart(UserError):

@@ -8,11 +8,12 @@ from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Notebook, read_notebook, stamp_of
 from blackjack_helpers.marking.assignment import Assignment, grade_id_of, is_test
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.mark import mark_notebook
-from blackjack_helpers.marking.process import Limits
 from blackjack_helpers.marking.repair import is_lesson
 from blackjack_helpers.pictures.panel import panel, prose
 from blackjack_helpers.pictures.values import counted
+from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_helpers.workspace.folder import released_lessons
 from blackjack_helpers.workspace.release import Release
 
@@ -20,6 +21,8 @@ from blackjack_helpers.workspace.release import Release
 @dataclass
 class Review:
     path: Path
+    notebook: Notebook
+    saved_at: float
     assignment: Assignment
     verdicts: list[Verdict]
     unfinished: list[str]
@@ -32,21 +35,27 @@ class Review:
         for verdict in self.verdicts:
             lines.append(f"  {verdict.status.value}: {verdict.exercise}")
             lines += [f"      {line}" for line in verdict.text().splitlines() if verdict.status is Status.FAILING]
-        return "\n".join([*lines, *self.remarks, f"The file to upload is {self.path}"])
+        return "\n".join([*lines, *self.remarks, f"The file to upload is {self._upload}"])
 
-    def html(self) -> str:
+    def html(self, ending: str = "") -> str:
         warnings = "".join(f"<p><strong>! {prose(warning)}</strong></p>" for warning in self.warnings)
         statuses = "".join(f"<li>{each.status.value}: {prose(each.exercise)}</li>" for each in self.verdicts)
-        remarks = "".join(f"<p>{prose(line)}</p>" for line in [*self.remarks, f"The file to upload is `{self.path}`"])
-        body = f"<p><strong>{prose(self._heading())}</strong></p>{warnings}<ul>{statuses}</ul>{remarks}"
+        lines = [*self.remarks, f"The file to upload is `{self._upload}`"]
+        remarks = "".join(f"<p>{prose(line)}</p>" for line in lines)
+        body = f"<p><strong>{prose(self._heading())}</strong></p>{warnings}<ul>{statuses}</ul>{remarks}{ending}"
         failures = "".join(verdict.html() for verdict in self.verdicts if verdict.status is Status.FAILING)
         if all(verdict.status is Status.NOT_STARTED for verdict in self.verdicts):
             return panel(body, "bj-not-started")
         return panel(body, "bj-failing" if self.unfinished or self.warnings else "bj-passed") + failures
 
+    @property
+    def _upload(self) -> str:
+        """A browser's folders are nowhere that an upload could find them."""
+        return self.path.name if IN_BROWSER else str(self.path)
+
     def _heading(self) -> str:
         passed = sum(verdict.status is Status.PASSED for verdict in self.verdicts)
-        return f"{self.path.name}, as saved {_ago(self.path)}: {passed} of {len(self.verdicts)} checks pass."
+        return f"{self.path.name}, as saved {_ago(self.saved_at)}: {passed} of {len(self.verdicts)} checks pass."
 
 
 def lesson_of(path: Path, notebook: Notebook) -> Assignment:
@@ -71,7 +80,8 @@ def review(path: Path) -> Review:
     release = _release_of(path, notebook)
     assignment = _assignment(release)
     marked = mark_notebook(path.read_bytes(), assignment, Limits())
-    found = Review(path.resolve(), assignment, [result.verdict for result in marked.results.values()], [])
+    verdicts = [result.verdict for result in marked.results.values()]
+    found = Review(path.resolve(), notebook, path.stat().st_mtime, assignment, verdicts, [])
     answers = marked.copy.answers()
     for question in assignment.questions:
         if not question.is_written:
@@ -92,14 +102,15 @@ def review(path: Path) -> Review:
         )
         found.unfinished += [name for name in lost if name.startswith("test_")]
     if marked.release not in ("", assignment.version):
-        found.remarks.append("The installed lesson is another release. `blackjack lab --update` brings it in.")
+        update = "The Update button at the top of the page" if IN_BROWSER else "`blackjack lab --update`"
+        found.remarks.append(f"The installed lesson is another release. {update} brings it in.")
     found.remarks += [f"In a copy, this check {repair}. The grader will do the same." for repair in marked.copy.repairs]
     found.remarks.append("The grader also tries further cases of the same rules.")
     return found
 
 
-def _ago(path: Path) -> str:
-    seconds = max(0, round(time.time() - path.stat().st_mtime))
+def _ago(saved_at: float) -> str:
+    seconds = max(0, round(time.time() - saved_at))
     unit, size = next(
         pair
         for pair in [("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)]

@@ -24,3 +24,9 @@ def prose(text: str) -> str:
 
 def preformatted(text: str) -> str:
     return f"<pre>{escape(text)}</pre>"
+
+
+def download_button(path: str) -> str:
+    """Only the course's website shows it, and answers its click."""
+    name = path.rpartition("/")[2]
+    return f'<p><button hidden class="bj-download" value="{escape(path)}">Download {escape(name)}</button></p>'

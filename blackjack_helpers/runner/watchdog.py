@@ -2,13 +2,14 @@
 
 import dis
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
 from itertools import takewhile
-from time import perf_counter, thread_time
+from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
@@ -24,6 +25,7 @@ SECONDS_BETWEEN_INSPECTIONS = 0.005
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 Observer = Callable[[FrameType, str, Any], None]
+processor_time: Callable[[], float] = getattr(time, "thread_time", perf_counter)  # A browser has only the one clock.
 
 
 class Allowance(NamedTuple):
@@ -125,8 +127,8 @@ class Watchdog:
         if self.lines_left < 0 or self.calls_left < 0 or largest > self.max_variable_bytes:
             return Stop.LOOP
         self.next_inspection = perf_counter() + SECONDS_BETWEEN_INSPECTIONS
-        self.clock_started = self.clock_started or thread_time()
-        self.by_clock = thread_time() - self.clock_started > self.seconds
+        self.clock_started = self.clock_started or processor_time()
+        self.by_clock = processor_time() - self.clock_started > self.seconds
         return Stop.LOOP if self.by_clock else None
 
 

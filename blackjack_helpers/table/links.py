@@ -6,8 +6,6 @@ import socket
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-import psutil
-
 from blackjack_helpers.errors import UserError
 
 DEFAULT_PORT = 8765
@@ -46,6 +44,8 @@ def reachable_hosts(host: str) -> list[str]:
     """The addresses to hand out for a server that listens on `host`, the likeliest first."""
     if host not in EVERY_NETWORK:
         return [host]
+    import psutil  # A browser has none, and reads links too.
+
     family = socket.AF_INET6 if host == "::" else socket.AF_INET
     working = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [

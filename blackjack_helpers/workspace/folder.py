@@ -105,17 +105,18 @@ class Workspace:
     def _update(self, lesson: str) -> str:
         own = self._own(lesson)
         notebook = merged(read_notebook(own), self.lessons[lesson].notebook)
-        backup = self._back_up(own)
+        backup = back_up(own, self.folder)
         for extra, data in self._changed_extras(lesson).items():
-            self._back_up(extra)
+            back_up(extra, self.folder)
             replace_file(extra, data)
         write_notebook(notebook, own)
         return f"Updated {lesson}, with your answers. Your earlier file is {backup}"
 
-    def _back_up(self, path: Path) -> Path:
-        backup = _unused(self.folder / "backups" / path.name, "backup")
-        replace_file(backup, path.read_bytes())
-        return backup
+
+def back_up(path: Path, folder: Path) -> Path:
+    backup = _unused(folder / "backups" / path.name, "backup")
+    replace_file(backup, path.read_bytes())
+    return backup
 
 
 def _no_clean_copy(release: Release) -> str:

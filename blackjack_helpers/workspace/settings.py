@@ -1,6 +1,7 @@
 """The defaults that JupyterLab starts with. They rank below every setting that anyone has chosen."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,16 @@ from blackjack_helpers.ipynb import fingerprint
 from blackjack_helpers.storage import replace_file
 
 INSTRUCTORS_TOOLS = "@jupyter/nbgrader"
+DEFAULTS: dict[str, Any] = {
+    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}},  # Advice cites them.
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+}
 
 
 def settings_folder(for_instructor: bool) -> Path:
     """A folder of ours to use in place of JupyterLab's `app_settings_dir`, with what that one says on top."""
     theirs = Path(get_app_dir(), "settings")
-    overrides: dict[str, Any] = {
-        "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}},  # Advice cites them.
-        "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
-    }
+    overrides = deepcopy(DEFAULTS)
     for path in [*sorted(theirs.glob("overrides.d/*.json*")), *sorted(theirs.glob("overrides.json*"))]:
         recursive_update(overrides, _read(path))
     page = _read(theirs / "page_config.json5") or _read(theirs / "page_config.json")

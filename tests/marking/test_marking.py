@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.marking.assignment import grade_id_of
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.mark import mark_notebook
-from blackjack_helpers.marking.process import CAN_FORK, Limits
+from blackjack_helpers.marking.process import CAN_FORK
 from blackjack_helpers.marking.repair import repair
 from blackjack_helpers.marking.steps import Role, as_mended, as_written
 from blackjack_helpers.workspace.folder import released_lessons

@@ -4,7 +4,6 @@ The student is told where to look, and never what the change was.
 """
 
 import ast
-import time
 from collections.abc import Iterator, Sequence
 from copy import copy
 from types import FunctionType
@@ -14,6 +13,7 @@ from blackjack_helpers.checks.diagnosis.cause import Cause
 from blackjack_helpers.checks.diagnosis.experiment import Experiment, rebuilt
 from blackjack_helpers.checks.diagnosis.mends import variables_in
 from blackjack_helpers.checks.diagnosis.source import changeable
+from blackjack_helpers.runner.watchdog import processor_time
 
 MAX_EDITS = 240
 MAX_WORK = 150_000  # lines and calls, so that a slow computer gives the same advice
@@ -50,7 +50,7 @@ class Edit(NamedTuple):
 
 def find_near_miss(experiment: Experiment, far_fetched: bool = True) -> Cause | None:
     """The answer's own lines are tried first, then its helpers'. A far-fetched change may pass by luck."""
-    exercise, deadline = experiment.call.student.exercise, time.thread_time() + MAX_CPU_SECONDS
+    exercise, deadline = experiment.call.student.exercise, processor_time() + MAX_CPU_SECONDS
     most_work = experiment.work + MAX_WORK
     for function, source, module in changeable(experiment.call):
         if TOUCHES_FILES & set(function.__code__.co_names):
@@ -58,7 +58,7 @@ def find_near_miss(experiment: Experiment, far_fetched: bool = True) -> Cause | 
         definition: Any = module.body[0]
         edits = sorted(_edits(definition, exercise.parameters), key=lambda edit: list(LOOK_AT).index(edit.kind))
         for edit in [edit for edit in edits if far_fetched or not _is_far_fetched(edit, module)][:MAX_EDITS]:
-            if experiment.work > most_work or time.thread_time() > deadline:
+            if experiment.work > most_work or processor_time() > deadline:
                 return None
             changed = _with(edit, module, function)
             if changed and experiment.failure_with(function, changed, exercise.cases) is None:

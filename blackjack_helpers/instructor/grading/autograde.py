@@ -16,8 +16,9 @@ from blackjack_helpers.instructor.grading.pool import Pool, open_pool
 from blackjack_helpers.instructor.grading.records import Grading, Record, Store
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.marking.assignment import Assignment, Question
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.mark import MarkedNotebook
-from blackjack_helpers.marking.process import CAN_FORK, Limits
+from blackjack_helpers.marking.process import CAN_FORK
 from blackjack_helpers.marking.sandbox import readable_places
 from blackjack_helpers.marking.source import libraries_of
 from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS

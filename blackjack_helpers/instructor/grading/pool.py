@@ -13,8 +13,9 @@ import psutil
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.marking.assignment import Assignment
+from blackjack_helpers.marking.limits import Limits
 from blackjack_helpers.marking.mark import MarkedNotebook, mark_notebook
-from blackjack_helpers.marking.process import CannotStart, Limits
+from blackjack_helpers.marking.process import CannotStart
 
 MOST_JOBS_ON_WINDOWS = 61
 

@@ -1,0 +1,1 @@
+"""What runs only on the course's website, where Python is Pyodide."""

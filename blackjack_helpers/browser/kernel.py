@@ -1,0 +1,97 @@
+"""Fits JupyterLite's kernel to the lessons, before their first cell."""
+
+import builtins
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from blackjack_helpers import web_page
+from blackjack_helpers.errors import UserError
+
+MOST_WRITES = 10_000  # `print('Hello')` is two
+MOST_CHARACTERS = 1_000_000
+WRITES_PER_PICTURE = 50
+NO_TERMINAL = (
+    "A browser has no terminal, so a line that starts with ! cannot run here. "
+    "Two of them do work: !blackjack script FILE and !blackjack check FILE."
+)
+NO_KEYBOARD = "input() got no answer from this browser. Run the cell again, or use the buttons of play()."
+
+
+class Flooded(BaseException):
+    def _render_traceback_(self) -> list[str]:
+        return ["This cell printed more than a browser can show, so it was stopped. Look for a loop that never ends."]
+
+
+class Outlet:
+    """The page draws far slower than Python prints. Past a limit it would freeze, with its stop button."""
+
+    writes = characters = 0
+
+    def empty(self) -> None:
+        self.writes = self.characters = 0
+
+    def count(self, writes: int, characters: int) -> None:
+        self.writes, self.characters = self.writes + writes, self.characters + characters
+        if self.writes > MOST_WRITES or self.characters > MOST_CHARACTERS:
+            raise Flooded
+
+    def limit_stream(self, write: Callable[[str], None]) -> Callable[[str], int]:
+        def limited(text: str) -> int:
+            self.count(1, len(text))
+            write(text)
+            return len(text)
+
+        return limited
+
+    def limit_display(self, publish: Callable[..., None]) -> Callable[..., None]:
+        def limited(*arguments: Any, update: bool = False, **named: Any) -> None:
+            self.count(1 if update else WRITES_PER_PICTURE, 0)
+            publish(*arguments, update=update, **named)
+
+        return limited
+
+
+def adapt(shell: Any) -> None:
+    kernel, run_cell, outlet = shell.kernel, shell.kernel.run, Outlet()
+
+    def typed(prompt: object = "") -> str:
+        outlet.empty()
+        answer = shell.input(str(prompt))
+        if not isinstance(answer, str):
+            raise EOFError(NO_KEYBOARD)
+        return answer
+
+    async def run(code: str) -> Any:
+        shell.user_ns["__session__"] = kernel.get_parent()["metadata"]["notebook"]
+        vars(builtins)["input"] = typed  # JupyterLite puts its own back before each cell.
+        outlet.empty()
+        reply = await run_cell(code)
+        outlet.empty()
+        while web_page.unfinished:
+            await web_page.unfinished.pop(0)
+        return reply
+
+    def system(line: str) -> None:
+        web_page.unfinished.append(_in_place_of_a_terminal(line, shell.user_ns["__session__"]))
+
+    kernel.run, shell.system = run, system
+    shell.Completer.use_jedi = False  # The site leaves it out, as it is as large as all the other libraries together.
+    shell.display_pub.publish = outlet.limit_display(shell.display_pub.publish)
+    for stream in (sys.stdout, sys.stderr):
+        vars(stream)["write"] = outlet.limit_stream(stream.write)
+
+
+async def _in_place_of_a_terminal(line: str, notebook: str) -> None:
+    words = []
+    with suppress(ValueError):
+        words = shlex.split(line)
+    if words[:2] not in (["blackjack", "script"], ["blackjack", "check"]):
+        print(NO_TERMINAL)
+        return
+    try:
+        print(await web_page.ask("command", notebook, words[1:]))
+    except UserError as problem:
+        print(problem)

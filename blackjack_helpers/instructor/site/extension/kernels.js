@@ -1,0 +1,104 @@
+// Makes JupyterLite's kernel behave as the lessons expect a kernel to.
+import { SITE } from "./site.js";
+
+const SECONDS_TO_FINISH = 1;
+const SECONDS_FOR_SERVICE_WORKER = 10;
+const RESTARTED =
+  "Python was restarted to stop that cell. Your code is safe. If it has a loop that never ends, fix that. " +
+  "Then choose Run ▸ Run All Cells.";
+const NO_SERVICE_WORKER =
+  "Here, typed input() cannot work, and files that your code writes are not kept. The rest works. " +
+  "They need an address that starts with https://, in a window that is not private.";
+
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+export class Kernels {
+  handling = new Map();
+
+  constructor(app, course, jobs, documents, bar) {
+    Object.assign(this, { app, documents, bar });
+    this.answers = {
+      course: () => course,
+      review: (path) => jobs.run(["review", path]),
+      command: (notebook, words) => jobs.run(["command", notebook, words]),
+    };
+  }
+
+  // A downloaded notebook must name the kernel that the grader has, so python3 is the only one on offer.
+  async register(specs, client) {
+    await this.app.activatePlugin("@jupyterlite/pyodide-kernel-extension:kernel");
+    const [spec, create] = [specs._specs.get("python"), specs.factories.get("python")];
+    const drive = this.serviceWorker();
+    specs._specs.delete("python");
+    specs.register({
+      spec: { ...spec, name: "python3", display_name: "Python 3" },
+      create: (options) => drive.then(() => this.start(create, options)),
+    });
+    const cancelWaitingCells = client.interrupt.bind(client);
+    client.interrupt = (id) => cancelWaitingCells(id).then(() => this.stop(id));
+  }
+
+  // Python reaches the keyboard and the files through it. A kernel that starts before it never does.
+  async serviceWorker() {
+    const workers = navigator.serviceWorker;
+    if (workers && !workers.controller) {
+      const takesOver = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
+      // After Ctrl+F5 it is active but leaves this page alone. One that is registered anew takes the page over.
+      const registerAnew = () => workers.register(new URL(`service-worker.js?again=${Date.now()}`, SITE));
+      workers.getRegistration().then((found) => found?.active && !workers.controller && registerAnew());
+      await Promise.race([takesOver, pause(SECONDS_FOR_SERVICE_WORKER)]);
+    }
+    if (!workers?.controller) this.bar.say("limits", NO_SERVICE_WORKER);
+  }
+
+  async start(create, options) {
+    const { id } = options;
+    const sendMessage = (message) => {
+      // JupyterLite ends Run All at every error, even in a cell tagged raises-exception, except for this cause.
+      if (message.header.msg_type === "execute_reply" && this.handling.get(id)?.content.stop_on_error === false) {
+        message.metadata.cause = "interrupt";
+      }
+      options.sendMessage(message);
+    };
+    const kernel = await create({ ...options, sendMessage });
+    kernel._worker.addEventListener("message", async ({ data, ports }) => {
+      if (data.blackjack) ports[0].postMessage(JSON.stringify(await this.reply(...JSON.parse(data.blackjack))));
+    });
+    kernel.ready.catch((cause) => kernel.isDisposed || this.bar.say("problem", `Python could not start: ${cause}`));
+    const handle = kernel.handleMessage.bind(kernel);
+    kernel.handleMessage = async (message) => {
+      if (message.channel === "stdin") return handle(message);
+      this.handling.set(id, message);
+      message.metadata.notebook = this.documents.ofKernel(id)?.context?.path ?? "";
+      if (message.header.msg_type === "comm_info_request") await listWidgets(kernel, message, sendMessage);
+      await handle(message);
+      this.handling.delete(id);
+    };
+    return kernel;
+  }
+
+  async reply(request, ...details) {
+    try {
+      return { answer: await this.answers[request](...details) };
+    } catch (problem) {
+      return { problem: problem.message };
+    }
+  }
+
+  // Without special headers, a page can stop its worker only by throwing it away.
+  async stop(id) {
+    const running = this.handling.get(id);
+    await pause(SECONDS_TO_FINISH);
+    if (!running || this.handling.get(id) !== running) return;
+    this.handling.delete(id);
+    this.bar.say("kernel", RESTARTED);
+    await this.documents.ofKernel(id)?.sessionContext.restartKernel();
+  }
+}
+
+// JupyterLite leaves this request unanswered, and a reopened notebook then says "Loading widget..." for ever.
+async function listWidgets(kernel, request, sendMessage) {
+  const header = { ...request.header, msg_id: `${request.header.msg_id}-reply`, msg_type: "comm_info_reply" };
+  const content = await kernel.commInfoRequest(request.content);
+  sendMessage({ channel: "shell", header, parent_header: request.header, metadata: {}, content, buffers: [] });
+}

@@ -1,0 +1,43 @@
+// Starts Python in a worker, with the course and its libraries.
+import { SITE, fetchFromSite } from "./site.js";
+
+export async function startPython(course, options = {}) {
+  const runtime = new URL(course.runtime, SITE);
+  const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
+  const [python, ...archives] = await Promise.all([startRuntime(runtime, options), ...course.archives.map(bytesOf)]);
+  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: python._api.sitePackages });
+  return python;
+}
+
+async function startRuntime(runtime, options) {
+  const [loader, module, lock] = await Promise.all([
+    import(new URL("pyodide.js", runtime)),
+    import(new URL("pyodide.asm.js", runtime)),
+    fetchFromSite(`${runtime}pyodide-lock.json`).then((response) => response.json()),
+  ]);
+  return loader.loadPyodide({
+    ...options,
+    indexURL: runtime.href,
+    packageBaseUrl: runtime.href,
+    createPyodideModule: module.default,
+    lockFileContents: { ...lock, packages: {} }, // Or `import numpy` would ask for a file that the site lacks.
+    packages: [],
+  });
+}
+
+// JupyterLite's kernel calls this in place of Pyodide's own.
+export async function loadPyodide(options) {
+  const python = await startPython(JSON.parse(await ask('["course"]')).answer, options);
+  python.registerJsModule("blackjack_page", { ask });
+  python.runPython(`
+import pyodide_kernel
+from blackjack_helpers.browser.kernel import adapt
+adapt(pyodide_kernel.ipython_shell)`);
+  return python;
+}
+
+function ask(request) {
+  const { port1, port2 } = new MessageChannel();
+  postMessage({ blackjack: request }, [port2]);
+  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+}
