@@ -38,7 +38,7 @@ class Outlet:
         if self.writes > MOST_WRITES or self.characters > MOST_CHARACTERS:
             raise Flooded
 
-    def limit_stream(self, write: Callable[[str], None]) -> Callable[[str], int]:
+    def limit_stream(self, write: Callable[[str], object]) -> Callable[[str], int]:
         def limited(text: str) -> int:
             self.count(1, len(text))
             write(text)

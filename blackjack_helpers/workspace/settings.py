@@ -14,8 +14,9 @@ from blackjack_helpers.ipynb import fingerprint
 from blackjack_helpers.storage import replace_file
 
 INSTRUCTORS_TOOLS = "@jupyter/nbgrader"
+NOTEBOOKS = "@jupyterlab/notebook-extension:tracker"
 DEFAULTS: dict[str, Any] = {
-    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}},  # Advice cites them.
+    NOTEBOOKS: {"codeCellConfig": {"lineNumbers": True}},  # Advice cites them.
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
 }
 

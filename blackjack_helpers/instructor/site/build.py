@@ -57,7 +57,7 @@ def _add_course(site: Path, files: Files, runtime: Path, wheels: list[Path]) -> 
 
 
 def _contents_of(wheels: list[Path]) -> dict[str, bytes]:
-    contents = {}
+    contents: dict[str, bytes] = {}
     for path in wheels:
         with zipfile.ZipFile(path) as wheel:
             contents |= {name: wheel.read(name) for name in wheel.namelist() if ".data/" not in name}

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.workspace.settings import DEFAULTS
+from blackjack_helpers.workspace.settings import DEFAULTS, NOTEBOOKS
 
 EXTENSION = Path(__file__).with_name("extension")
 KERNEL = Path(sysconfig.get_path("data"), "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
@@ -20,7 +20,11 @@ PAGE = {
     "defaultKernelName": "python3",
     "exposeAppInBrowser": True,
     "showLoadingIndicator": True,
-    "settingsOverrides": DEFAULTS | {"@jupyterlab/apputils-extension:themes": {"adaptive-theme": True}},
+    "settingsOverrides": {
+        **DEFAULTS,
+        NOTEBOOKS: DEFAULTS[NOTEBOOKS] | {"kernelShutdown": True},  # Closing a lesson frees its Python's memory.
+        "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    },
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {
             "pyodideUrl": "./extensions/blackjack-course/static/python.js",

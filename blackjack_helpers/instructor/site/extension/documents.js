@@ -18,7 +18,8 @@ export class Documents {
   }
 
   ofKernel(id) {
-    return [...this.app.shell.widgets("main")].find((widget) => widget.sessionContext?.session?.kernel?.id === id);
+    const users = [...this.app.shell.widgets("main")].filter((each) => each.sessionContext?.session?.kernel?.id === id);
+    return users.find((each) => each.context) ?? users[0]; // A notebook may share its kernel with a console.
   }
 
   watch() {
