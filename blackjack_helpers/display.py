@@ -5,9 +5,11 @@ import sys
 from typing import Any
 
 from blackjack_helpers.pictures.panel import panel, style
+from blackjack_helpers.pictures.plain_signs import OR_PLAIN_SIGNS
 from blackjack_helpers.runner import Console
 
 MARKING = "BLACKJACK_MARKING"  # an environment variable
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WAKE_IT_UP = (
     "<p>The buttons here stop working when Python restarts. Your code is safe. "
     "To bring the buttons back, choose <strong>Run ▸ Run All Cells</strong>.</p>"
@@ -40,13 +42,14 @@ def present(text: str, html: str, widget: Any = None) -> None:
     """Where a widget cannot be shown, as on a printed page, the HTML is."""
     if not in_notebook():
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
+        print(text.encode(encoding, OR_PLAIN_SIGNS).decode(encoding))
         return
     display = sys.modules["IPython.display"].display
     if widget is None:
         display({"text/plain": text, "text/html": html}, raw=True)
         return
     note = panel(WAKE_IT_UP)
-    display(widget._repr_mimebundle_() | {"text/plain": text, "text/html": note + html}, raw=True)
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}  # Colab's ipywidgets 7 cannot give it.
+    display({WIDGET_VIEW: view, "text/plain": text, "text/html": note + html}, raw=True)
     # A trusted notebook shows Jupyter's error in place of that HTML. The style sheet then uncovers this second note.
     display({"text/html": f'{style("reopened")}<div class="bj-reopened" style="display:none">{note}</div>'}, raw=True)

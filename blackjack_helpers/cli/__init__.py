@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from blackjack_helpers.errors import UserError
+from blackjack_helpers.pictures.plain_signs import OR_PLAIN_SIGNS
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -25,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments.passed_on = unknown
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A Windows pipe cannot encode every name or suit.
+            stream.reconfigure(errors=OR_PLAIN_SIGNS)
     try:
         return int(arguments.run(arguments) or 0)
     except (UserError, OSError) as problem:
