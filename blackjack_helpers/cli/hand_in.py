@@ -1,6 +1,7 @@
 """blackjack check, blackjack script"""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,5 +36,9 @@ def script(arguments: argparse.Namespace) -> None:
 
 
 def how_to_play(program: Path, needs_the_course: bool) -> str:
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f'To play it, run: {python if needs_the_course else "python"} "{program}"'
+    from blackjack_helpers.web_page import IN_BROWSER
+    from blackjack_helpers.workspace.quoting import command_line
+
+    if IN_BROWSER:
+        return f"A browser has no terminal. To play it here, run this in a new cell: %run {shlex.quote(program.name)}"
+    return f"To play it, run: {command_line(sys.executable if needs_the_course else 'python', program)}"
