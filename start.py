@@ -15,6 +15,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
+LONGEST_WINDOWS_FOLDER = 97  # A path holds 259 characters, and JupyterLab's deepest file adds 162 to this folder's.
 TRY_AGAIN = "Nothing of yours was changed. Run the same command again to carry on."
 ADDED_BY = {"test": "the tools that the tests need", "site": "the tools that build the site"}
 
@@ -26,12 +27,56 @@ def succeeds(*command: str | Path) -> bool:
         return False
 
 
+def run_step(command: list[str], cwd: Path) -> int:
+    """Ctrl+C reaches the command too, and it may tidy up before we stop. subprocess would kill it at once."""
+    presses = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+    try:
+        status = subprocess.call(command, cwd=cwd)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if presses:
+        raise KeyboardInterrupt
+    return status
+
+
+def hand_over(*arguments: str) -> int:
+    command = [str(PYTHON), "-m", *arguments]
+    if os.name == "posix":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the command too, and is for it to answer.
+    return subprocess.call(command)
+
+
+def allows_long_paths() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Control\FileSystem") as key:
+                return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+        except OSError:
+            return False
+    return True
+
+
+def refuse_a_long_folder() -> None:
+    """An install that has worked here before has shown that its files fit."""
+    if len(str(ROOT)) > LONGEST_WINDOWS_FOLDER and not allows_long_paths() and not any(VENV.glob("installed-*.txt")):
+        sys.exit(
+            f"Windows cannot install the course in this folder, as its path is too long:\n  {ROOT}\n"
+            f"That is {len(str(ROOT))} characters, and the most is {LONGEST_WINDOWS_FOLDER}. Nothing was installed.\n"
+            f"Move the whole folder to a shorter path, such as {Path.home() / 'blackjack'}, and start again there.\n"
+            'Or ask an administrator to turn on "Enable Win32 long paths" (LongPathsEnabled).'
+        )
+
+
 def create_environment() -> None:
     if succeeds(PYTHON, "-m", "pip", "--version"):
         print("Step 1 of 2: found the private Python in .venv.", flush=True)
         return
     print("Step 1 of 2: making a private Python in .venv ...", flush=True)
-    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+    if run_step([sys.executable, "-m", "venv", "--clear", str(VENV)], ROOT):
         sys.exit(f"Python could not make {VENV}. On Debian or Ubuntu, install python3-venv first.\n{TRY_AGAIN}")
 
 
@@ -52,13 +97,14 @@ def install(extra: str) -> None:
     wanted = hashlib.sha256(os.fsencode(ROOT) + recipe).hexdigest()
     if is_installed(extra, wanted):
         return
+    refuse_a_long_folder()
     create_environment()
     missing = [] if is_installed("", wanted) else ["JupyterLab and the course"]
     missing += [ADDED_BY[extra]] if extra else []
     print(f"Step 2 of 2: installing {', with '.join(missing)}. This takes a few minutes, once ...", flush=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     pip += ["--constraint", PINS.name] if PINS.exists() else []
-    if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT):
+    if run_step([*pip, "--editable", f".[{extra}]" if extra else "."], ROOT):
         sys.exit(
             "\nThe install failed, and the lines above say why. The usual causes are no internet connection, a full "
             f"disk, or on Windows a folder whose path is very long.\n{TRY_AGAIN} If it fails twice, delete .venv first."
@@ -72,8 +118,9 @@ def run_tests(options: list[str]) -> int:
     install("test")
     npm = shutil.which("npm")
     if npm and not (ROOT / "tests" / "node_modules").exists():
-        subprocess.call([npm, "install", "--no-package-lock", "--no-audit", "--no-fund"], cwd=ROOT / "tests")
-    return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "loadscope", *options], cwd=ROOT)
+        run_step([npm, "install", "--no-package-lock", "--no-audit", "--no-fund"], ROOT / "tests")
+    os.chdir(ROOT)
+    return hand_over("pytest", "-n", "auto", "--dist", "loadscope", *options)
 
 
 def extra_for(arguments: list[str]) -> str:
@@ -87,11 +134,7 @@ def run_blackjack(arguments: list[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         os.chdir(ROOT)  # So that my-work/ is the same folder from wherever the course is started.
         arguments = ["lab", *arguments]
-    command = [str(PYTHON), "-m", "blackjack_helpers", *arguments]
-    if os.name == "posix":
-        os.execv(PYTHON, command)
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the command too, and is for it to answer.
-    return subprocess.call(command)
+    return hand_over("blackjack_helpers", *arguments)
 
 
 def main(arguments: list[str]) -> int:

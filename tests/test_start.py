@@ -1,5 +1,8 @@
 """What start.py decides, with pip and the command itself left out."""
 
+import signal
+import subprocess
+import sys
 from unittest.mock import Mock
 
 import pytest
@@ -59,3 +62,44 @@ def test_only_what_is_missing_is_announced(run, capsys):
 def test_nothing_is_installed_twice(run, first, then, installed):
     run(first)
     assert run(then) == installed
+
+
+@pytest.fixture
+def short_paths_only(monkeypatch):
+    monkeypatch.setattr(start, "allows_long_paths", Mock(return_value=False))
+
+
+def exceed_the_limit_by(characters, monkeypatch):
+    monkeypatch.setattr(start, "LONGEST_WINDOWS_FOLDER", len(str(start.ROOT)) - characters)
+
+
+@pytest.mark.parametrize("words", ["", "test", "release --site out"])
+def test_a_folder_too_long_for_windows_is_refused_before_anything_is_run(run, short_paths_only, monkeypatch, words):
+    exceed_the_limit_by(1, monkeypatch)
+    with pytest.raises(SystemExit, match="(?s)too long.*Move the whole folder.*LongPathsEnabled"):
+        run(words)
+    subprocess.call.assert_not_called()
+
+
+def test_the_longest_folder_is_installed_and_what_was_installed_is_not_refused_later(
+    run, short_paths_only, monkeypatch
+):
+    exceed_the_limit_by(0, monkeypatch)
+    assert run("") == ["."]
+    exceed_the_limit_by(1, monkeypatch)
+    assert run("test") == [".[test]"]
+
+
+def test_long_paths_lift_the_limit(run, monkeypatch):
+    monkeypatch.setattr(start, "allows_long_paths", Mock(return_value=True))
+    exceed_the_limit_by(1, monkeypatch)
+    assert run("") == ["."]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C would reach pytest's whole console")
+def test_after_ctrl_c_a_step_may_tidy_up_and_then_the_install_stops(tmp_path):
+    before = signal.getsignal(signal.SIGINT)
+    step = f"import os, time; os.kill(os.getppid(), {signal.SIGINT:d}); time.sleep(1); os.mkdir('tidied')"
+    with pytest.raises(KeyboardInterrupt):
+        start.run_step([sys.executable, "-c", step], tmp_path)
+    assert (tmp_path / "tidied").exists() and signal.getsignal(signal.SIGINT) is before
