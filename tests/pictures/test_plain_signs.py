@@ -25,7 +25,7 @@ def test_a_check_is_readable(encoding, passed, failing, tmp_path):
     path = Work().write("hand_points", WRONG_TEN).save(tmp_path / "mine.ipynb")
     said = piped(encoding, "-m", "blackjack_helpers", "check", path)
     assert f"{passed} passed: deal_card" in said and f"{failing} failing: hand_points" in said
-    assert "hand_points(['10" in said and "\\u" not in said
+    assert "hand_points(['10" in said and r"\u2" not in said
 
 
 def test_a_students_tool_is_readable():

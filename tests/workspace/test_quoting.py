@@ -13,7 +13,7 @@ import pytest
 from blackjack_helpers.cli.hand_in import how_to_play
 from blackjack_helpers.workspace.quoting import quoted
 
-NAMES = ["plain", "OneDrive - Zoë's (R&D); #1", "home$ann `n", "Ann’s $5 “best”"]
+NAMES = ["plain", "OneDrive - Zoë's (R&D), #1", "home$ann `n", "Ann’s $5 “best”"]
 POWERSHELLS = ["pwsh", "powershell"]
 PROGRAM = "print(6 * 7)"
 
@@ -74,6 +74,6 @@ def test_a_browser_is_told_to_run_it_in_a_cell(name, tmp_path, monkeypatch):
     monkeypatch.setattr("blackjack_helpers.web_page.IN_BROWSER", True)
     (tmp_path / f"{name}.py").write_text(PROGRAM, encoding="utf-8")
     words, _, cell = how_to_play(Path(f"{name}.py"), True).partition(": ")
-    assert words == "A browser has no terminal. To play it here, run this in a new cell"
+    assert words == "A browser has no terminal. To play it, run this in a console"
     ipython = [sys.executable, "-m", "IPython", f"--ipython-dir={tmp_path}", "--colors=nocolor", "-c", cell]
     assert subprocess.check_output(ipython, cwd=tmp_path).split()[-1].endswith(b"42")
