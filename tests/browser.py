@@ -16,12 +16,15 @@ def skip_unless_ci(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def chromium_path():
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
 @pytest.fixture(scope="module")
 def browser():
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=installed, args=QUIET)
+            chromium = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
         except Error:
             skip_unless_ci("No browser. Put Chromium on PATH, or run `python -m playwright install chromium` in .venv")
         yield chromium

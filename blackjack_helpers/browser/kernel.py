@@ -17,6 +17,7 @@ NO_TERMINAL = (
     "A browser has no terminal, so a line that starts with ! cannot run here. "
     "Two of them do work: !blackjack script FILE and !blackjack check FILE."
 )
+NO_EXIT = "exit() does not stop Python here. To start afresh, choose Kernel ▸ Restart Kernel."
 NO_KEYBOARD = "input() got no answer from this browser. Run the cell again, or use the buttons of play()."
 
 
@@ -77,7 +78,7 @@ def adapt(shell: Any) -> None:
     def system(line: str) -> None:
         web_page.unfinished.append(_in_place_of_a_terminal(line, shell.user_ns["__session__"]))
 
-    kernel.run, shell.system = run, system
+    kernel.run, shell.system, shell.ask_exit = run, system, lambda: print(NO_EXIT)
     shell.Completer.use_jedi = False  # The site leaves it out, as it is as large as all the other libraries together.
     shell.display_pub.publish = outlet.limit_display(shell.display_pub.publish)
     for stream in (sys.stdout, sys.stderr):

@@ -40,5 +40,5 @@ def how_to_play(program: Path, needs_the_course: bool) -> str:
     from blackjack_helpers.workspace.quoting import command_line
 
     if IN_BROWSER:
-        return f"A browser has no terminal. To play it here, run this in a new cell: %run {shlex.quote(program.name)}"
+        return f"A browser has no terminal. To play it, run this in a console: %run {shlex.quote(str(program))}"
     return f"To play it, run: {command_line(sys.executable if needs_the_course else 'python', program)}"

@@ -14,20 +14,17 @@ import ipywidgets
 from blackjack_helpers.data_folder import data_folder
 from blackjack_helpers.display import Misuse, in_notebook, present
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.game.round import HIGHEST_BET
-from blackjack_helpers.game.strategy import Strategy, check_strategy
+from blackjack_helpers.game.strategy import Strategy
 from blackjack_helpers.pictures.panel import panel, prose
 from blackjack_helpers.table.client import Robot, reserve_seat
-from blackjack_helpers.table.links import Link, read_link
-from blackjack_helpers.table.messages import tidy_name
+from blackjack_helpers.table.links import Link
 from blackjack_helpers.widgets.buttons import button, dim, row
 
 _robots: dict[tuple[Link, str], Robot] = {}
 
 
-def take_seat(address: str, name: str, strategy: Strategy | None, bet: int, rounds: int) -> None:
+def take_seat(link: Link, name: str, strategy: Strategy | None, bet: int, rounds: int) -> None:
     try:
-        link, name = read_link(address), _checked(name, strategy, bet, rounds)
         with ThreadPoolExecutor() as elsewhere:  # A notebook's own thread is already running an event loop.
             elsewhere.submit(asyncio.run, reserve_seat(link, name, _key())).result()
     except (UserError, ValueError) as problem:
@@ -43,18 +40,6 @@ def take_seat(address: str, name: str, strategy: Strategy | None, bet: int, roun
         return
     controls = [] if strategy is None else [_start_robot(link, name, strategy, bet, rounds)]
     present("No table here? Run this cell again in JupyterLab.", "", ipywidgets.VBox([*controls, _frame(page)]))
-
-
-def _checked(name: object, strategy: object, bet: object, rounds: object) -> str:
-    """The name as the table shows it, if all of these make sense."""
-    if not isinstance(name, str):
-        raise UserError("After the address, join needs your name in quotes, as in join(address, 'Ann').")
-    if strategy is not None:
-        check_strategy(strategy)
-    for label, number in (("bet", bet), ("rounds", rounds)):
-        if type(number) is not int or not 1 <= number <= HIGHEST_BET:
-            raise UserError(f"`{label}` should be a whole number such as 10, but is {number!r:.40}.")
-    return tidy_name(name)
 
 
 @cache

@@ -1,8 +1,6 @@
 // JupyterLab loads an extension as a "federated module". This is the least that it needs, so that there is no bundler.
 {
   const here = document.currentScript.src;
-  // A link to a lesson opens that one alone. Each tab from last time would start a Python of its own.
-  if (new URLSearchParams(location.search).has("path")) history.replaceState(null, "", `${location.search}&reset`);
   let shared;
   (window._JUPYTERLAB ??= {})["blackjack-course"] = {
     init(libraries) {

@@ -17,10 +17,14 @@ export class Kernels {
 
   constructor(app, course, jobs, documents, bar) {
     Object.assign(this, { app, documents, bar });
+    const run = (...request) => {
+      bar.say("kernel", "Starting a fresh Python for your saved notebook ...");
+      return jobs.run(request).finally(() => bar.say("kernel"));
+    };
     this.answers = {
       course: () => course,
-      review: (path) => jobs.run(["review", path]),
-      command: (notebook, words) => jobs.run(["command", notebook, words]),
+      review: (path) => run("review", path),
+      command: (notebook, words) => run("command", notebook, words),
     };
   }
 

@@ -23,6 +23,8 @@ export const plugin = ({ IKernelSpecs, IKernelClient }) => ({
       await new Kernels(app, course, jobs, documents, bar).register(specs, client);
       await new Work(course, drive, documents, jobs, bar).start();
     });
+    // A link to a lesson opens that one alone. Each tab from last time would start a Python of its own.
+    if (new URLSearchParams(location.search).has("path")) await app.serviceManager.workspaces.remove("default");
     if (innerWidth < NARROW) app.restored.then(() => app.shell.collapseLeft());
   },
 });
