@@ -9,6 +9,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import STAMP_FORMAT, fingerprint, read_notebook, stamp_of, write_notebook
 from blackjack_helpers.storage import replace_file
 from blackjack_helpers.workspace.merge import merged
+from blackjack_helpers.workspace.quoting import quoted
 from blackjack_helpers.workspace.release import PACKAGE, Release, is_untouched
 
 
@@ -46,7 +47,7 @@ class Workspace:
             if self._has_work_elsewhere(lesson):
                 yield (
                     f"{release.path} has changes that are not in {own}. Both were left as they are. "
-                    f'To carry on in the first, run: blackjack lab "{release.path.parent.parent}"'
+                    f"To carry on in the first, run: blackjack lab {quoted(release.path.parent.parent)}"
                 )
             if is_behind and not release.clean_copy:
                 yield f"{lesson} cannot be updated. {_no_clean_copy(release)}"

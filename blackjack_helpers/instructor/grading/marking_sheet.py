@@ -11,6 +11,7 @@ from blackjack_helpers.instructor.grading.scorecard import Mark, Scorecard
 from blackjack_helpers.instructor.lms import Register, parse_number, read_records, write_sheet
 from blackjack_helpers.ipynb import fingerprint
 from blackjack_helpers.marking.assignment import Assignment, Question
+from blackjack_helpers.workspace.quoting import quoted
 
 COLUMNS = ["student", "question", "answer", "max", "mark", "comment", "earlier_mark", "version", "pictures"]
 REQUIRED = ["student", "question", "mark"]
@@ -75,7 +76,7 @@ def write_marking_sheet(path: Path, scorecards: Sequence[Scorecard]) -> list[str
     """The answers that wait for a mark. Returns a warning if someone's marks had to be moved out of its way."""
     warnings = []
     if path.exists() and _holds_other_marks(path, scorecards):
-        aside = _move_aside(path)
+        aside = quoted(_move_aside(path))
         warnings.append(f"{path.name} held marks that are not in the gradebook. To enter them, add: --marks {aside}")
     rows = [row for scorecard in scorecards for row in _rows_to_mark(scorecard)]
     if rows or path.exists():

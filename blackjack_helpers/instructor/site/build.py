@@ -1,12 +1,9 @@
 """Puts the site together in a scratch folder, and then in its place."""
 
-import hashlib
-import io
 import json
 import shutil
 import tempfile
-import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
@@ -14,6 +11,7 @@ from blackjack_helpers.instructor.release import Files, package_files
 from blackjack_helpers.instructor.site import downloads
 from blackjack_helpers.instructor.site.front_page import front_page
 from blackjack_helpers.instructor.site.lite import build_lab, kernel_wheels
+from blackjack_helpers.instructor.site.python_files import bytecode, unzipped, write_python
 from blackjack_helpers.ipynb import parse_notebook, stamp_of
 from blackjack_helpers.storage import replace_file
 
@@ -27,51 +25,34 @@ def write_site(files: Files, target: Path) -> Iterator[str]:
     runtime = downloads.runtime()
     yield "Step 2 of 4: getting its libraries ..."
     wheels = downloads.wheels()
+    yield "Step 3 of 4: compiling them and the course ..."
+    libraries, package = unzipped(*wheels, *kernel_wheels()), _package(files)
+    if not (compiled := bytecode(runtime, libraries | package)):
+        yield "  Skipped, as Node.js 18 or later did not run. The site will work, but take a few seconds more to start."
+    yield "Step 4 of 4: building JupyterLite ..."
     with tempfile.TemporaryDirectory(prefix="blackjack-site-") as scratch:
-        yield "Step 3 of 4: building JupyterLite ..."
         site = build_lab(wheels, Path(scratch))
-        yield "Step 4 of 4: adding the course ..."
-        _add_course(site, files, runtime, [*wheels, *kernel_wheels()])
+        manifest = write_python(site, runtime, libraries, package, compiled) | _write_lessons(site, files)
+        replace_file(site / ".nojekyll", b"")  # GitHub Pages would leave out the files whose names start with _
+        manifest["written"] = sorted({MANIFEST, *(path.name for path in site.iterdir())})
+        replace_file(site / MANIFEST, json.dumps(manifest, indent=1).encode("utf-8"))
         _put_in_place(site, target, earlier)
 
 
-def _add_course(site: Path, files: Files, runtime: Path, wheels: list[Path]) -> None:
+def _package(files: Files) -> dict[str, bytes]:
+    """As a wheel holds it, with the clean lessons inside."""
+    package = package_files() | {"blackjack_helpers/notebooks" / path: data for path, data in files.items()}
+    return {path.as_posix(): data for path, data in package.items()}
+
+
+def _write_lessons(site: Path, files: Files) -> dict[str, object]:
+    """Returns what work.js needs to know."""
     notebooks = {path.parts[0]: parse_notebook(data) for path, data in files.items() if path.suffix == ".ipynb"}
     for path, data in files.items():
         replace_file(site / "files" / path, data)
-    for name in downloads.RUNTIME_FILES:
-        # Many servers do not know that .mjs is JavaScript, and a browser then refuses it.
-        replace_file(site / "python" / runtime.name / name.replace(".mjs", ".js"), (runtime / name).read_bytes())
-    package = package_files() | {"blackjack_helpers/notebooks" / path: data for path, data in files.items()}
-    archives = {"libraries": _contents_of(wheels), "course": {path.as_posix(): data for path, data in package.items()}}
-    manifest = {
-        "runtime": f"python/{runtime.name}/",
-        "archives": [_write_archive(site, f"python/{name}.zip", contents) for name, contents in archives.items()],
-        "releases": {lesson: stamp_of(notebook)["release"] for lesson, notebook in notebooks.items()},
-        "files": [path.as_posix() for path in files],
-    }
     replace_file(site / "index.html", front_page(notebooks).encode("utf-8"))
-    replace_file(site / ".nojekyll", b"")  # GitHub Pages would leave out the files whose names start with _
-    manifest["written"] = sorted({MANIFEST, *(path.name for path in site.iterdir())})
-    replace_file(site / MANIFEST, json.dumps(manifest, indent=1).encode("utf-8"))
-
-
-def _contents_of(wheels: list[Path]) -> dict[str, bytes]:
-    contents: dict[str, bytes] = {}
-    for path in wheels:
-        with zipfile.ZipFile(path) as wheel:
-            contents |= {name: wheel.read(name) for name in wheel.namelist() if ".data/" not in name}
-    return contents
-
-
-def _write_archive(site: Path, name: str, contents: Mapping[str, bytes]) -> str:
-    """Returns an address that changes with the contents, so that no browser keeps an old one."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for path, data in contents.items():
-            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)
-    replace_file(site / name, packed.getvalue())
-    return f"{name}?v={hashlib.sha256(packed.getvalue()).hexdigest()[:12]}"
+    releases = {lesson: stamp_of(notebook)["release"] for lesson, notebook in notebooks.items()}
+    return {"releases": releases, "files": [path.as_posix() for path in files]}
 
 
 def _earlier_site(target: Path) -> list[Path]:

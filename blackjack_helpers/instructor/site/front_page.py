@@ -19,7 +19,9 @@ class Entry(NamedTuple):
 
 
 def front_page(notebooks: Mapping[str, Notebook]) -> str:
-    template: Template = Template(Path(__file__).with_name("front_page.html").read_text(encoding="utf-8"), autoescape=True)
+    template: Template = Template(
+        Path(__file__).with_name("front_page.html").read_text(encoding="utf-8"), autoescape=True
+    )
     hand = ["A♠", "7♥"]
     table = felt_html({"Dealer": ["9♦", None], "You": hand}, 48, "Do you want to hit?", f"Your hand: {hand}")
     return template.render(lessons=[_entry(*pair) for pair in notebooks.items()], table=table)

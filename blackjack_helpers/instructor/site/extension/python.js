@@ -2,14 +2,14 @@
 import { SITE, fetchFromSite } from "./site.js";
 
 export async function startPython(course, options = {}) {
-  const runtime = new URL(course.runtime, SITE);
   const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
-  const [python, ...archives] = await Promise.all([startRuntime(runtime, options), ...course.archives.map(bytesOf)]);
+  const [python, ...archives] = await Promise.all([startRuntime(course, options), ...course.archives.map(bytesOf)]);
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: python._api.sitePackages });
   return python;
 }
 
-async function startRuntime(runtime, options) {
+async function startRuntime(course, options) {
+  const runtime = new URL(course.runtime, SITE);
   const [loader, module, lock] = await Promise.all([
     import(new URL("pyodide.js", runtime)),
     import(new URL("pyodide.asm.js", runtime)),
@@ -18,6 +18,7 @@ async function startRuntime(runtime, options) {
   return loader.loadPyodide({
     ...options,
     indexURL: runtime.href,
+    stdLibURL: new URL(course.standard, SITE).href,
     packageBaseUrl: runtime.href,
     createPyodideModule: module.default,
     lockFileContents: { ...lock, packages: {} }, // Or `import numpy` would ask for a file that the site lacks.
