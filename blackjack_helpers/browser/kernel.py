@@ -17,12 +17,13 @@ MOST_WRITES = 100_000  # `print('Hello')` is two
 MOST_CHARACTERS = 1_000_000
 WRITES_PER_PICTURE, WRITES_PER_FLUSH = 500, 20
 WRITES_SENT_AT_ONCE, SECONDS_HELD = 400, 0.2
+SECONDS_TO_REFUSE = 2
 NO_TERMINAL = (
     "A browser has no terminal, so a line that starts with ! cannot run here. "
     "Two of them do work: !blackjack script FILE and !blackjack check FILE."
 )
 NO_EXIT = "exit() does not stop Python here. To start afresh, choose Kernel ▸ Restart Kernel."
-NO_KEYBOARD = "input() got no answer from this browser. Run the cell again, or use the buttons of play()."
+NO_KEYBOARD = "input() cannot reach the keyboard in this window. The buttons of play() still work."
 
 
 class Flooded(BaseException):
@@ -80,10 +81,12 @@ def adapt(shell: Any) -> None:
 
     def typed(prompt: object = "") -> str:
         outlet.start_afresh()
-        answer = shell.input(str(prompt))
-        if not isinstance(answer, str):
-            raise EOFError(NO_KEYBOARD)
-        return answer
+        while True:  # A browser gives up on a question after some minutes.
+            asked_at = time.monotonic()
+            if isinstance(answer := shell.input(str(prompt)), str):
+                return answer
+            if time.monotonic() - asked_at < SECONDS_TO_REFUSE:
+                raise EOFError(NO_KEYBOARD)
 
     async def run(code: str) -> Any:
         shell.user_ns["__session__"] = kernel.get_parent()["metadata"]["notebook"]

@@ -37,7 +37,7 @@ def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> s
         except UserError as problem:
             refused.append(f"{path} was left out: {problem}")
             continue
-        target = folder / path
+        target = folder / str(path).replace("%", " percent")  # JupyterLite cannot store a name with that sign.
         if target.is_file() and _adds_nothing(notebook, content, target):
             continue
         if target.is_file() and not ((here := _notebook_at(target)) and is_untouched(here)):
@@ -46,7 +46,7 @@ def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> s
             write_notebook(notebook, target)
         else:
             replace_file(target, content)
-        loaded.append(str(path))
+        loaded.append(target.relative_to(folder).as_posix())
     said = [f"Loaded {_listed(loaded)}." if loaded else f"{name} has no work that is not here already."]
     said += [f"What was here before is in {_listed(kept)}."] if kept else []
     return " ".join(said + refused[:3])

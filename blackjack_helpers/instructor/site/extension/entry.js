@@ -8,8 +8,9 @@
     },
     async get() {
       const { plugin } = await import(new URL("plugin.js", here));
-      const services = (await Object.values(shared["@jupyterlite/services"])[0].get())();
-      return () => plugin(services);
+      const library = async (name) => (await Object.values(shared[name])[0].get())();
+      const tokens = await Promise.all(["@jupyterlite/services", "@jupyterlite/apputils"].map(library));
+      return () => plugin(...tokens);
     },
   };
 }

@@ -1,16 +1,8 @@
 // Makes JupyterLite's kernel behave as the lessons expect a kernel to.
-import { SITE } from "./site.js";
-
 const SECONDS_TO_FINISH = 1;
-const SECONDS_FOR_SERVICE_WORKER = 10;
 const RESTARTED =
   "Python was restarted to stop that cell. Your code is safe. If it has a loop that never ends, fix that. " +
   "Then choose Run ▸ Run All Cells.";
-const NO_SERVICE_WORKER =
-  "Here, typed input() cannot work, and files that your code writes are not kept. The rest works. " +
-  "They need an address that starts with https://, in a window that is not private.";
-
-const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
 export class Kernels {
   handling = new Map();
@@ -29,30 +21,16 @@ export class Kernels {
   }
 
   // A downloaded notebook must name the kernel that the grader has, so python3 is the only one on offer.
-  async register(specs, client) {
+  async register(specs, client, mayStart) {
     await this.app.activatePlugin("@jupyterlite/pyodide-kernel-extension:kernel");
     const [spec, create] = [specs._specs.get("python"), specs.factories.get("python")];
-    const drive = this.serviceWorker();
     specs._specs.delete("python");
     specs.register({
       spec: { ...spec, name: "python3", display_name: "Python 3" },
-      create: (options) => drive.then(() => this.start(create, options)),
+      create: (options) => mayStart.then(() => this.start(create, options)),
     });
     const cancelWaitingCells = client.interrupt.bind(client);
     client.interrupt = (id) => cancelWaitingCells(id).then(() => this.stop(id));
-  }
-
-  // Python reaches the keyboard and the files through it. A kernel that starts before it never does.
-  async serviceWorker() {
-    const workers = navigator.serviceWorker;
-    if (workers && !workers.controller) {
-      const takesOver = new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
-      // After Ctrl+F5 it is active but leaves this page alone. One that is registered anew takes the page over.
-      const registerAnew = () => workers.register(new URL(`service-worker.js?again=${Date.now()}`, SITE));
-      workers.getRegistration().then((found) => found?.active && !workers.controller && registerAnew());
-      await Promise.race([takesOver, pause(SECONDS_FOR_SERVICE_WORKER)]);
-    }
-    if (!workers?.controller) this.bar.say("limits", NO_SERVICE_WORKER);
   }
 
   async start(create, options) {
@@ -92,7 +70,7 @@ export class Kernels {
   // Without special headers, a page can stop its worker only by throwing it away.
   async stop(id) {
     const running = this.handling.get(id);
-    await pause(SECONDS_TO_FINISH);
+    await new Promise((resolve) => setTimeout(resolve, SECONDS_TO_FINISH * 1000));
     if (!running || this.handling.get(id) !== running) return;
     this.handling.delete(id);
     this.bar.say("kernel", RESTARTED);

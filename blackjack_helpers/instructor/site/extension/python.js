@@ -1,8 +1,9 @@
 // Starts Python in a worker, with the course and its libraries.
 import { SITE, fetchFromSite } from "./site.js";
 
+const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
+
 export async function startPython(course, options = {}) {
-  const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
   const [python, ...archives] = await Promise.all([startRuntime(course, options), ...course.archives.map(bytesOf)]);
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: python._api.sitePackages });
   return python;
@@ -10,12 +11,13 @@ export async function startPython(course, options = {}) {
 
 async function startRuntime(course, options) {
   const runtime = new URL(course.runtime, SITE);
+  const failure = watchDownload(`${course.runtime}pyodide.asm.wasm`);
   const [loader, module, lock] = await Promise.all([
     import(new URL("pyodide.js", runtime)),
     import(new URL("pyodide.asm.js", runtime)),
-    fetchFromSite(`${runtime}pyodide-lock.json`).then((response) => response.json()),
+    fetchFromSite(`${course.runtime}pyodide-lock.json`).then((response) => response.json()),
   ]);
-  return loader.loadPyodide({
+  const started = loader.loadPyodide({
     ...options,
     indexURL: runtime.href,
     stdLibURL: new URL(course.standard, SITE).href,
@@ -23,6 +25,18 @@ async function startRuntime(course, options) {
     createPyodideModule: module.default,
     lockFileContents: { ...lock, packages: {} }, // Or `import numpy` would ask for a file that the site lacks.
     packages: [],
+  });
+  return Promise.race([started, failure]);
+}
+
+// Pyodide waits for ever if this file does not arrive, or comes from a server that does not know its type.
+function watchDownload(wasm) {
+  const stream = WebAssembly.instantiateStreaming;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (response, imports) =>
+      stream(response, imports)
+        .catch(async () => WebAssembly.instantiate(await bytesOf(wasm), imports))
+        .catch(reject);
   });
 }
 

@@ -1,0 +1,141 @@
+"""Each lesson on the website, from its link to the grader."""
+
+import csv
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from blackjack_helpers.marking.assignment import is_answer
+from tests.browser import accessibility_faults, screenshot
+from tests.course import LESSON_OF, LESSONS, ROOT
+from tests.marking.students import WRONG_TEN, Work, assignment_of
+from tests.table.hosting import hosted
+
+
+def cards_of(table, owner):
+    return table.get_by_role("group", name=owner, exact=True).get_by_role("img")
+
+
+def assert_full_marks(notebook, lesson):
+    nbformat.validate(saved := nbformat.read(notebook, 4))
+    assert saved.metadata.kernelspec.name == "python3"
+    course = notebook.parent / "course"
+    shutil.copytree(ROOT / "solutions", course / "solutions")
+    shutil.copy(ROOT / "nbgrader_config.py", course)
+    command = [sys.executable, "-m", "blackjack_helpers", "grade", lesson, notebook, "--student", "s1", "--out", "out"]
+    subprocess.run(command, cwd=course, check=True)
+    [row] = csv.DictReader((course / "out" / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
+    points = {each.name: each.points for each in assignment_of(lesson).questions if not each.is_written}
+    assert points and {name: float(row[name]) for name in points} == points
+
+
+def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
+    site.page.goto(site.url)
+    site.page.get_by_role("link", name="Start the first lesson").click()
+    site.wait_until_ready()
+    expect(site.cell("title").locator("blockquote")).to_be_hidden()
+    expect(site.cell("running-rules").locator("li").get_by_text("that restarts Python")).to_be_visible()
+    site.run_all()
+    assert list(site.errors()) == [f"test_{name}" for name in LESSON_OF if LESSON_OF[name] == "01_lists"]
+    expect(site.cell("progress")).to_contain_text("0 of 5 done")
+
+    site.run("hand_points", WRONG_TEN)
+    expect(site.run("test_hand_points")).to_contain_text("10")
+    expect(site.cell("test_hand_points").locator(".bj-failing")).to_be_visible()
+    expect(site.run("hand_points-hint", 'hint("hand_points")')).to_contain_text("Hint 1")
+    for cell in filter(is_answer, Work().cells):
+        if cell["cell_type"] == "code":
+            site.run(cell["id"], cell["source"])
+    site.solve("01_lists")
+    site.run_all()
+    assert site.errors() == {}
+    question = site.cell("names-predict")
+    question.locator("summary").first.click()
+    expect(question.get_by_text("An assignment never copies")).to_be_visible()
+    walk = site.cell("deal_card-step").locator(".jp-OutputArea")
+    picture = walk.get_by_role("img").get_attribute("aria-label")
+    for _ in range(3):
+        walk.get_by_role("button", name="Next").click()
+    expect(walk.get_by_role("img")).not_to_have_attribute("aria-label", picture)
+
+    table = site.cell("play")
+    expect(cards_of(table, "Your hand")).to_have_count(2)
+    table.get_by_role("button", name="Hit").click()
+    expect(cards_of(table, "Your hand")).to_have_count(3)
+    table.get_by_role("button", name="Stand").click()
+    expect(table.get_by_role("status")).to_contain_text("You have")
+    screenshot(site.page, "site-play")
+
+    site.wait_until_saved()
+    site.page.reload()
+    site.wait_until_ready()
+    expect(site.cell("play").get_by_text("To bring the buttons back").filter(visible=True)).to_have_count(1)
+    site.run_all()
+    report = site.cell("hand_in")
+    expect(report).to_contain_text("5 of 5 checks pass")
+    assert accessibility_faults(site.page, "#bj-bar, .bj-panel") == []
+    screenshot(site.page, "site-hand-in")
+    assert_full_marks(site.download(report.get_by_role("button", name="Download 01_lists.ipynb"), tmp_path), "01_lists")
+
+
+@pytest.mark.parametrize("lesson", LESSONS[1:])
+def test_right_answers_pass_and_play_and_get_full_marks(site, lesson, tmp_path):
+    site.open(f"{lesson}/{lesson}.ipynb").solve(lesson)
+    site.run_all()
+    assert site.errors() == {}
+    count = list(LESSON_OF.values()).count(lesson)
+    expect(site.cell("progress")).to_contain_text(f"{count} of {count} done")
+    for name, cell in site.cells().items():
+        if re.search(r"(?m)^(play|casino)\((?!practise)", cell["source"]) and cell["cell_type"] == "code":
+            table = site.cell(name)
+            table.get_by_role("button", name=re.compile("^(Deal|New hand)$")).click()
+            expect(table.get_by_role("img", name=re.compile("of (Spades|Hearts|Diamonds|Clubs)")).first).to_be_visible()
+        if cell["source"].count("plot_bankroll(") and cell["cell_type"] == "code":
+            expect(site.cell(name).get_by_role("img", name="A plot of chips")).to_be_visible()
+    report = site.cell("hand_in")
+    expect(report).to_contain_text(f"{count} of {count} checks pass")
+    expect(report.locator(".bj-passed")).to_have_count(1)
+    assert_full_marks(site.download(report.get_by_role("button", name="Download"), tmp_path), lesson)
+
+
+def test_lesson_4s_files_last_and_its_program_plays_in_a_console(site):
+    path = "04_terminal/04_terminal.ipynb"
+    site.open(path).solve("04_terminal")
+    site.fill({"script-command": "!blackjack script 04_terminal.ipynb"})
+    site.run_all()
+    site.python("write_note('A longer note than the next'); write_note('Tea for Zoë')")
+    expect(site.cell("script-play").locator("p", has_text="choose Terminal")).to_be_hidden()
+    expect(site.cell("script-play").locator("p", has_text="has no terminal")).to_be_visible()
+    command = re.search("%run .*", site.cell("script-command").inner_text())[0]
+    assert "has no terminal" in site.python("!ls")
+
+    console = site.type_in_console(command)
+    site.answer("profile name", "Zoë")
+    if "hit or stand" in console.locator(".jp-Stdin:has(input)").inner_text():
+        site.answer("hit or stand", "S")
+    expect(console).to_contain_text("Record of Zoë")
+    site.answer("play again", "N")
+    screenshot(site.page, "site-console")
+    site.open(path).run_all()
+    assert site.errors() == {}
+    assert (
+        site.python("print(read_text('note.txt'), load_profiles('profiles.json')['Zoë']['games'])") == "Tea for Zoë 1\n"
+    )
+
+
+def test_join_links_to_the_seat(site, browser, tmp_path):
+    site.open("06_strategy/06_strategy.ipynb").solve("06_strategy")
+    for cell in ("setup", "make_strategy", "my_strategy"):
+        site.run(cell)
+    expect(site.run("table-join", "join('the table', 'Zoë')")).to_contain_text("is not a table's address")
+    with hosted(tmp_path) as link, browser.new_page() as tab:
+        shown = site.run("table-join", f"join({link.url()!r}, 'Zoë <b>', strategy=my_strategy())")
+        expect(shown).to_contain_text("only where the course is installed")
+        expect(shown).to_contain_text("house edge")
+        tab.goto(shown.get_by_role("link", name="Open your seat").get_attribute("href"))
+        expect(tab.locator("#felt")).to_contain_text("Zoë <b>")
