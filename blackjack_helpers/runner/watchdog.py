@@ -25,7 +25,9 @@ SECONDS_BETWEEN_INSPECTIONS = 0.005
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 Observer = Callable[[FrameType, str, Any], None]
-processor_time: Callable[[], float] = getattr(time, "thread_time", perf_counter)  # A browser has only the one clock.
+# A browser has only the wall's clock, and its Python is slower. It gets this many seconds for each one.
+BROWSERS_SECOND = 3
+processor_time: Callable[[], float] = getattr(time, "thread_time", lambda: perf_counter() / BROWSERS_SECOND)
 
 
 class Allowance(NamedTuple):
