@@ -62,6 +62,18 @@ def test_a_backup_carries_it_to_another_computer_and_displaces_nothing(computer,
     assert campus.cells()["hand_points"]["source"] == Work()["hand_points"]["source"]
 
 
+def test_a_renamed_lesson_is_handed_in_and_a_clean_one_takes_its_place(site):
+    site.open().solve("01_lists")
+    site.run("setup")
+    site.page.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")
+    expect(site.run("hand_in").get_by_role("button", name="Download mine.ipynb")).to_be_visible()
+    expect(site.cell("hand_in")).to_contain_text("5 of 5 checks pass")
+    site.wait_until_saved()
+    assert site.open().cells()["make_deck"]["source"] == Work(solved=False)["make_deck"]["source"]
+    site.cell("next").get_by_role("link").click()
+    assert "create_deck" in site.wait_until_ready("02_dictionaries/02_dictionaries.ipynb").cells()
+
+
 def test_a_released_notebook_opens_whole_and_is_offered_the_update(site):
     old = ROOT / "tests" / "released" / "frozen" / "half_done.ipynb"
     site.open().load(old, "There is a newer release of 01_lists.")
@@ -78,6 +90,7 @@ def test_a_corrected_lesson_is_announced_and_another_course_is_apart(site, serve
     assert site.open().cells()["hand_points"]["source"] == Work(solved=False)["hand_points"]["source"]
 
     master = read_notebook(tmp_path / "solutions" / LESSON_1)
+    (tmp_path / "solutions" / LESSON_1).with_name("my_checks.py").write_text("SUIT = '♠'", encoding="utf-8")
     next(cell for cell in master["cells"] if cell["id"] == "running")["source"] += " A correction."
     write_notebook(master, tmp_path / "solutions" / LESSON_1)
     command = [sys.executable, "-m", "blackjack_helpers", "release", "--site", www / "spring"]
@@ -93,6 +106,7 @@ def test_a_corrected_lesson_is_announced_and_another_course_is_apart(site, serve
     expect(spring.bar).not_to_contain_text("newer release")
     for cells in (spring.cells(), spring.open().cells()):
         assert cells["running"]["source"].endswith("A correction.") and cells["hand_points"]["source"] == WRONG_TEN
+    assert spring.python("import my_checks; print(my_checks.SUIT)") == "♠\n"
     with zipfile.ZipFile(spring.back_up(tmp_path)) as archive:
         earlier = parse_notebook(archive.read("backups/01_lists-backup-1.ipynb"))
     assert WRONG_TEN in [cell["source"] for cell in earlier["cells"]]

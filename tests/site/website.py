@@ -53,6 +53,8 @@ class Site(Lab):
         return self
 
     def cell(self, cell_id):
+        # A cell that is off the screen is otherwise not laid out, and a scroll towards it can miss.
+        self.page.add_style_tag(content=".jp-Cell { content-visibility: visible !important }")
         self.page.evaluate(
             """async id => { const notebook = jupyterapp.shell.currentWidget.content;
             await notebook.scrollToCell(notebook.widgets.find(cell => cell.model.id == id), 'center') }""",

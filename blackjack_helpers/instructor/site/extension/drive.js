@@ -14,8 +14,10 @@ export class Drive {
     this.contents = contents;
   }
 
+  // Storage that fails to answer must not pass for a missing file, which would be replaced.
   has(path) {
-    return this.contents.get(path, { content: false }).then(Boolean, () => false);
+    const isMissing = (problem) => (problem.response?.status === 404 ? false : Promise.reject(problem));
+    return this.contents.get(path, { content: false }).then(Boolean, isMissing);
   }
 
   async read(path) {
