@@ -32,7 +32,8 @@ def memory_svg(memory: Memory) -> str:
     shapes += [_arrow(start, ends[number]) for start, number in starts]
     width = max((left[number] + max(_width(box), 130) for number, box in enumerate(memory.boxes)), default=names_right)
     size = f'viewBox="-2 0 {width + 40:g} {max(top, names_bottom):g}" width="{width + 40:g}"'
-    return f'<svg class="bj-memory" role="img" aria-label="{escape(memory.text())}" {size}>{"".join(shapes)}</svg>'
+    label = escape(memory.text() or "No names yet")
+    return f'<svg class="bj-memory" role="img" aria-label="{label}" {size}>{"".join(shapes)}</svg>'
 
 
 def _names(memory: Memory) -> tuple[list[str], list[tuple[Point, int]], float, float]:

@@ -24,6 +24,10 @@ def test_two_names_for_one_list_are_two_arrows_to_one_box():
     assert shared.text() == "a → list #1 ['A♠']\nb → the same list #1"
 
 
+def test_a_picture_with_no_names_still_has_a_label():
+    assert ElementTree.fromstring(memory_svg(picture())).get("aria-label") == "No names yet"
+
+
 def test_a_repeated_inner_list_is_drawn_once():
     assert picture(hands=[[]] * 2).text() == "hands → list #1 [list #2 [], the same list #2]"
 
