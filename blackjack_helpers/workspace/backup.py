@@ -38,10 +38,12 @@ def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> s
             refused.append(f"{path} was left out: {problem}")
             continue
         target = folder / str(path).replace("%", " percent")  # JupyterLite cannot store a name with that sign.
-        if target.is_file() and _adds_nothing(notebook, content, target):
-            continue
-        if target.is_file() and not ((here := _notebook_at(target)) and is_untouched(here)):
-            kept.append(back_up(target, folder).relative_to(folder).as_posix())
+        if target.is_file():
+            here = _notebook_at(target)
+            if _adds_nothing(notebook, here) if notebook else content == target.read_bytes():
+                continue
+            if not (here and is_untouched(here)):
+                kept.append(back_up(target, folder).relative_to(folder).as_posix())
         if notebook:
             write_notebook(notebook, target)
         else:
@@ -52,10 +54,7 @@ def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> s
     return " ".join(said + refused[:3])
 
 
-def _adds_nothing(notebook: Notebook | None, content: bytes, target: Path) -> bool:
-    if notebook is None:
-        return content == target.read_bytes()
-    here = _notebook_at(target)
+def _adds_nothing(notebook: Notebook, here: Notebook | None) -> bool:
     return is_untouched(notebook) or (here is not None and list(_writing(here)) == list(_writing(notebook)))
 
 

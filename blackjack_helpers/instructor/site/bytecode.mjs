@@ -1,12 +1,10 @@
-// node bytecode.mjs RUNTIME OUT ARCHIVE...: starts the site's Python, and saves the bytecode of what it imports.
+// node bytecode.mjs RUNTIME OUT ARCHIVE: starts the site's Python, and saves the bytecode of what it imports.
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-const [runtime, out, ...archives] = process.argv.slice(2);
+const [runtime, out, archive] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
 const python = await loadPyodide();
-for (const archive of archives) {
-  python.unpackArchive(new Uint8Array(readFileSync(archive)), "zip", { extractDir: python._api.sitePackages });
-}
+python.unpackArchive(new Uint8Array(readFileSync(archive)), "zip", { extractDir: python._api.sitePackages });
 python.runPython("from blackjack_helpers.browser.bytecode import save; save('/tmp/bytecode.zip')");
 writeFileSync(out, python.FS.readFile("/tmp/bytecode.zip"));

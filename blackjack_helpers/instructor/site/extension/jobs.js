@@ -7,6 +7,8 @@ const TOO_LONG =
   `This was still running after ${SECONDS_TO_WORK} seconds, so it was stopped. Your files are as they were. ` +
   "Look for a cell that never finishes.";
 
+const isIn = (list, file) => list.some(({ path, bytes }) => path === file.path && areSame(bytes, file.bytes));
+
 export class Jobs {
   constructor(course, drive, documents) {
     Object.assign(this, { course, drive, documents });
@@ -17,8 +19,12 @@ export class Jobs {
     const before = await this.drive.readAll();
     const { reply, files } = await inWorker({ course: this.course, request, attachment, files: before });
     if (reply.problem) throw new Error(reply.problem);
-    const isIn = (list, file) => list.some(({ path, bytes }) => path === file.path && areSame(bytes, file.bytes));
     const changed = files.filter((file) => !isIn(before, file));
+    if (changed.length) await this.store(changed, before);
+    return reply.answer;
+  }
+
+  async store(changed, before) {
     await this.documents.save();
     const typedIn = (await this.drive.readAll()).filter((file) => !isIn(before, file));
     if (typedIn.some((file) => changed.some(({ path }) => path === file.path))) {
@@ -27,8 +33,7 @@ export class Jobs {
     // The earlier files are stored first, in case the storage fills up.
     const isBackup = ({ path }) => path.startsWith("backups/");
     for (const { path, bytes } of changed.sort((a, b) => isBackup(b) - isBackup(a))) await this.drive.write(path, bytes);
-    if (changed.length) await this.documents.reload();
-    return reply.answer;
+    await this.documents.reload();
   }
 }
 
