@@ -43,6 +43,10 @@ def screenshot(target, name):
     target.screenshot(path=ROOT / "screenshots" / f"{name}.png")
 
 
+def cards_of(table, owner):
+    return table.get_by_role("group", name=owner, exact=True).get_by_role("img")
+
+
 def accessibility_faults(page, selector):
     """What axe-core finds wrong inside the selected elements."""
     if not AXE.exists():

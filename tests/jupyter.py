@@ -62,6 +62,9 @@ class Lab:
 
     def open(self, path):
         self.page.goto(f"{self.url}lab/tree/{path}?reset")
+        self.wait_until_ready(path)
+
+    def wait_until_ready(self, path):
         self.page.wait_for_function(
             "path => { const panel = window.jupyterapp?.shell.currentWidget;"
             " return panel?.context?.path == path && panel.sessionContext.kernelDisplayStatus == 'idle' }",

@@ -11,14 +11,10 @@ import pytest
 from playwright.sync_api import expect
 
 from blackjack_helpers.marking.assignment import is_answer
-from tests.browser import accessibility_faults, screenshot
+from tests.browser import accessibility_faults, cards_of, screenshot
 from tests.course import LESSON_OF, LESSONS, ROOT
 from tests.marking.students import WRONG_TEN, Work, assignment_of
 from tests.table.hosting import hosted
-
-
-def cards_of(table, owner):
-    return table.get_by_role("group", name=owner, exact=True).get_by_role("img")
 
 
 def assert_full_marks(notebook, lesson):

@@ -44,11 +44,7 @@ class Site(Lab):
         return self.wait_until_ready(path)
 
     def wait_until_ready(self, path=LESSON_1):
-        self.page.wait_for_function(
-            "path => { const panel = window.jupyterapp?.shell.currentWidget;"
-            " return panel?.context?.path == path && panel.sessionContext.kernelDisplayStatus == 'idle' }",
-            arg=path,
-        )
+        super().wait_until_ready(path)
         self.page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel.info }")
         return self
 

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import screenshot
+from tests.browser import cards_of, screenshot
 from tests.course import ROOT, master_cells
 from tests.jupyter import jupyter_server
 from tests.marking.students import WRONG_TEN, Work
@@ -89,7 +89,7 @@ def press(output, label):
 def test_play(colab):
     colab.solve("03_dealer")
     table = colab.run("play(play_against_dealer, deck=['K♠'] * 20 + ['4♣', '8♦', '9♠', '10♥', '5♦', '6♣'])")
-    cards = table.get_by_role("group", name="You", exact=True).get_by_role("img")
+    cards = cards_of(table, "You")
     expect(cards).to_have_count(2)
     press(table, "Hit")
     expect(cards).to_have_count(3)

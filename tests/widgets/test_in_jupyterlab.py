@@ -5,16 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import accessibility_faults, screenshot
+from tests.browser import accessibility_faults, cards_of, screenshot
 from tests.course import LESSONS, master_cells, reference
 
 OURS = ".bj-panel, .bj-table, .bj-button"
 LESSON_3 = [source for name, source in master_cells("03_dealer").items() if not name.startswith("test_")]
 STACKED = "['K♠'] * 20 + ['4♣', '8♦', '9♠', '10♥', '5♦', '6♣']"
-
-
-def cards_of(table, owner):
-    return table.get_by_role("group", name=owner, exact=True).get_by_role("img")
 
 
 def labels(cards):
