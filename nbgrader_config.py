@@ -34,7 +34,7 @@ c.ExchangeFactory.list = ListOrMakeExchange
 # notebooks/ is committed, and nbgrader would skip a lesson that it finds there without entering it in the gradebook.
 c.GenerateAssignment.force = True
 c.GenerateAssignment.preprocessors = [
-    ours.RefuseMistypedMarkers,
+    ours.PrepareMaster,
     stock.IncludeHeaderFooter,
     stock.LockCells,
     stock.ClearSolutions,

@@ -2,44 +2,100 @@
 
 import difflib
 import re
+from copy import deepcopy
 from typing import Any
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, ValidationError, v4
 from nbgrader import utils
 from nbgrader.api import Gradebook
-from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.nbgraderformat.common import SchemaMismatchError
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions, NbGraderPreprocessor
 from traitlets import List
 
 from blackjack_helpers.errors import UserError
+from blackjack_helpers.instructor.mark_schemes import owner_of_scheme, schemes_in, without_schemes
 from blackjack_helpers.ipynb import fingerprint, nbgrader_of, stamp_for
+from blackjack_helpers.marking.assignment import grade_id_of
 from blackjack_helpers.pictures.values import counted
 
 Resources = dict[str, Any]
 Processed = tuple[NotebookNode, Resources]
 
 MARKERS = [f"{edge} {region}" for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME") for edge in ("BEGIN", "END")]
+SCHEME_WITHIN_SOLUTION = ["END SOLUTION", "BEGIN MARK SCHEME"]
 
 
-class RefuseMistypedMarkers(NbGraderPreprocessor):
+class PrepareMaster(NbGraderPreprocessor):
+    """Refuses a faulty cell by name, and takes out the mark schemes before nbgrader notes an untouched answer's text.
+
+    A task keeps its scheme until nbgrader has saved it, so that Formgrader shows it to the marker.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
+        kept = []
+        for at, cell in enumerate(nb.cells):
+            name, schemes = _name_of(cell, at), schemes_in(cell.source)
+            try:
+                _check_markers(cell)
+                _check_place(nb.cells, at)
+                if not utils.is_task(cell):
+                    cell.source = without_schemes(cell.source)
+                self._try_stock_steps(deepcopy(cell))
+            except UserError as problem:
+                raise UserError(f"cell {name} {problem}") from None
+            if cell.source or not schemes or grade_id_of(cell):
+                kept.append(cell)
+        nb.cells = kept
+        return nb, resources
+
+    def _try_stock_steps(self, cell: NotebookNode) -> None:
+        """Their own refusals name no cell."""
+        try:
+            if nbgrader_of(cell):
+                MetadataValidator().validate_cell(cell)
+            for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme):
+                step(config=self.config).preprocess_cell(cell, {"language": "python"}, 0)
+        except (RuntimeError, ValidationError, SchemaMismatchError) as problem:
+            reason = str(problem).strip().partition("\n")[0]
+            raise UserError(f"is refused by nbgrader: {reason}") from None
+
+
+RefuseMistypedMarkers = PrepareMaster  # Instructors' own copies of nbgrader_config.py call it this.
+
+
+def _name_of(cell: NotebookNode, at: int) -> str:
+    first_line = cell.source.strip().partition("\n")[0]
+    return grade_id_of(cell) or f"number {at + 1} ({first_line[:40]!r})"
+
+
+def _check_markers(cell: NotebookNode) -> None:
     """Stock nbgrader takes a mistyped marker for an ordinary comment, and publishes what follows it."""
+    awaited: list[str] = []
+    for line in cell.source.splitlines():
+        marker = next((marker for marker in MARKERS if marker in line), None)
+        if marker is None:
+            if meant := _marker_meant(line, cell.cell_type):
+                raise UserError(f"has {line.strip()!r}. Did you mean '### {meant}'?")
+        elif [marker] == awaited[-1:]:
+            awaited.pop()
+        elif marker.startswith("BEGIN") and (not awaited or [*awaited, marker] == SCHEME_WITHIN_SOLUTION):
+            awaited.append(marker.replace("BEGIN", "END"))
+        else:
+            raise UserError(f"has '{marker}' out of place. Each BEGIN needs its own END after it.")
+    if awaited:
+        raise UserError(f"lacks its '### {awaited[-1]}'.")
+    if utils.is_grade(cell) and "cases=" in re.sub("BEGIN HIDDEN.*?END HIDDEN", "", cell.source, flags=re.DOTALL):
+        raise UserError("would publish its `cases=`. Put them after '### BEGIN HIDDEN TESTS'.")
+    if any("attachment:" in scheme for scheme in schemes_in(cell.source)):
+        raise UserError("has a pasted picture in its mark scheme, which students would get. Describe it in words.")
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> Processed:
-        name = nbgrader_of(cell).get("grade_id") or f"number {index + 1}"
-        awaited = None
-        for line in cell.source.splitlines():
-            marker = next((marker for marker in MARKERS if marker in line), None)
-            if marker is None and (meant := _marker_meant(line, cell.cell_type)):
-                raise UserError(f"cell {name} has {line.strip()!r}. Did you mean '### {meant}'?")
-            if marker is None:
-                continue
-            if marker != awaited and (awaited or marker.startswith("END")):
-                raise UserError(f"cell {name} has '{marker}' out of place. Each BEGIN needs its own END after it.")
-            awaited = None if awaited else marker.replace("BEGIN", "END")
-        if awaited:
-            raise UserError(f"cell {name} lacks its '### {awaited}'.")
-        if utils.is_grade(cell) and "cases=" in re.sub("BEGIN HIDDEN.*?END HIDDEN", "", cell.source, flags=re.DOTALL):
-            raise UserError(f"cell {name} would publish its `cases=`. Put them after '### BEGIN HIDDEN TESTS'.")
-        return cell, resources
+
+def _check_place(cells: list[NotebookNode], at: int) -> None:
+    if schemes_in(cells[at].source) and not owner_of_scheme(cells, at):
+        raise UserError("has a mark scheme for no question. Put it in the answer's cell, or in the cell just above.")
+    if (name := grade_id_of(cells[at])) and name in map(grade_id_of, cells[:at]):
+        raise UserError(f"is there twice. Give the second, cell number {at + 1}, an ID of its own.")
 
 
 def _marker_meant(line: str, cell_type: str) -> str | None:
@@ -49,7 +105,8 @@ def _marker_meant(line: str, cell_type: str) -> str | None:
     words = re.sub("^(START|STOP)", lambda edge: "BEGIN" if edge[0] == "START" else "END", words)
     if len(words.split()) == 1 and not words.startswith(("BEG", "END")):  # A heading such as "Solution".
         return None
-    return next(iter(difflib.get_close_matches(words, MARKERS, n=1, cutoff=0.8 if cell_type == "code" else 0.86)), None)
+    may_be_a_heading = cell_type != "code" and not line.lstrip().startswith("=")
+    return next(iter(difflib.get_close_matches(words, MARKERS, n=1, cutoff=0.86 if may_be_a_heading else 0.8)), None)
 
 
 class ShowPoints(NbGraderPreprocessor):
@@ -108,7 +165,7 @@ class RestoreAnswerCells(NbGraderPreprocessor):
 
 
 class HideHiddenTests(ClearHiddenTests):
-    """From the cell, and from any ordinary traceback, which quotes the lines around a failure."""
+    """From the cell, and from any ordinary traceback, which quotes the lines around a failure. Schemes go too."""
 
     display_data_priority: List[str] = List().tag(config=True)  # The HTML exporter sets it, and warns if it cannot.
 
@@ -117,4 +174,6 @@ class HideHiddenTests(ClearHiddenTests):
             if output.output_type == "error" and output.ename != "CheckFailed":
                 output.traceback = [f"This test stopped with {output.ename}."]
         super().preprocess_cell(cell, resources, index)
+        if utils.is_task(cell):
+            cell.source = without_schemes(cell.source)
         return cell, resources

@@ -50,6 +50,8 @@ class Assignment:
     """What lies beside the notebook."""
     hidden: dict[str, Cell] = field(default_factory=dict)
     """The cells with their hidden tests, by grade_id. Only the instructor has these."""
+    schemes: dict[str, list[str]] = field(default_factory=dict)
+    """The mark schemes, by grade_id. Only the instructor has these."""
 
     @property
     def version(self) -> str:
@@ -92,6 +94,23 @@ class Assignment:
                 extra = "extra-credit" in cell["metadata"].get("tags", [])
                 found.append(Question(name, float(flags["points"]), tested, not is_test(cell), extra))
         return found
+
+    def text_of(self, question: Question) -> str:
+        """As the student read it: a task's own cell, or else from the last text above the answer."""
+        cells, own = self.release["cells"], self.cells[question.answer or question.name]
+        if nbgrader_of(own).get("task"):
+            return str(own["source"])
+        asked = [own] if own["cell_type"] == "markdown" and "\n" in own["source"].strip() else []  # more than a stub
+        for cell in reversed(cells[: cells.index(own)]):
+            if not is_answer(cell) and not is_test(cell):
+                asked.insert(0, cell)
+                if cell["cell_type"] == "markdown":
+                    break
+        return "\n\n".join(cell["source"] for cell in asked)
+
+    def scheme_of(self, question: Question) -> str:
+        names = dict.fromkeys([question.answer, question.name])
+        return "\n\n".join(scheme for name in names for scheme in self.schemes.get(name, []))
 
     @property
     def maximum(self) -> float:

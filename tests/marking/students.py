@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from blackjack_helpers.instructor.mark_schemes import without_schemes
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.marking.assignment import Assignment, grade_id_of, is_answer
 
@@ -25,7 +26,8 @@ class Work:
         self.cells = self.notebook["cells"]
         for cell in read_notebook(root / "solutions" / lesson / f"{lesson}.ipynb")["cells"]:
             if solved and is_answer(cell):
-                self[grade_id_of(cell)]["source"] = re.sub(r".*### \w+ SOLUTION\n?", "", cell["source"]).rstrip()
+                answer = without_schemes(cell["source"])
+                self[grade_id_of(cell)]["source"] = re.sub(r".*### \w+ SOLUTION\n?", "", answer).rstrip()
 
     def __getitem__(self, name):
         return next(cell for cell in self.cells if name in (grade_id_of(cell), cell.get("id")))

@@ -13,7 +13,19 @@ from blackjack_helpers.ipynb import fingerprint
 from blackjack_helpers.marking.assignment import Assignment, Question
 from blackjack_helpers.workspace.quoting import quoted
 
-COLUMNS = ["student", "question", "answer", "max", "mark", "comment", "earlier_mark", "version", "pictures"]
+COLUMNS = [
+    "student",
+    "question",
+    "question_text",
+    "scheme",
+    "answer",
+    "max",
+    "mark",
+    "comment",
+    "earlier_mark",
+    "version",
+    "pictures",
+]
 REQUIRED = ["student", "question", "mark"]
 
 
@@ -97,6 +109,8 @@ def _rows_to_mark(scorecard: Scorecard) -> list[dict[str, object]]:
             "pictures": f"feedback/{scorecard.student}.html"
             if has_pictures(scorecard.record.answer_to(question))
             else "",
+            "question_text": without_picture_data(scorecard.assignment.text_of(question)),
+            "scheme": without_picture_data(scorecard.assignment.scheme_of(question)),
         }
         for question in scorecard.assignment.questions
         if question.name in waiting
