@@ -88,7 +88,7 @@ class Student:
         uses, names = self.exercise.uses, self.snapshot.namespace
         allowed = [*uses.values(), *map(names.get, uses), *given.values(), *self.exercise.may_import]
         borrowed = outcome.borrowed - {getattr(function, "__code__", None) for function in allowed}
-        return any(code.co_name not in HARMLESS_CALLS for code in borrowed)
+        return bool({code.co_name for code in borrowed}.difference(HARMLESS_CALLS, self.exercise.may_call))
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,8 @@ class Call:
 
     def should_leave(self, *expected: Any) -> None:
         """What the arguments should hold afterwards."""
-        states = list(zip(self.student.exercise.parameters, self.before, self.after, expected, strict=True))
+        names = self.student.exercise.parameters[: len(self.before)]  # Later ones may have defaults.
+        states = list(zip(names, self.before, self.after, expected, strict=True))
         if wrong := [name for name, _, after, wanted in states if not same(after, wanted)]:
             changes = {
                 name: (brief(old), brief(new), brief(wanted))

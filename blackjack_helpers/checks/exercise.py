@@ -1,6 +1,6 @@
 """An exercise and a prediction, as plain data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +27,8 @@ class Exercise:
     opens_files: bool = False
     may_import: Sequence[Function] = ()
     """Lent functions that this lesson does not import. An answer may import them itself, but gets no stand-in."""
+    may_call: Collection[str] = ()
+    """The names of any more of this package's functions that an answer may call."""
 
     @property
     def signature(self) -> str:

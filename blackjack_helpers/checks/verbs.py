@@ -13,6 +13,10 @@ from typing import Any, TypeVar
 from blackjack_helpers.checks.catalogue import EXERCISES, PREDICTIONS, exercises_of, lessons_by_exercise
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.checks.judge import judge, status_of
+from blackjack_helpers.checks.own.preview import is_being_written, preview
+from blackjack_helpers.checks.own.record import Record
+from blackjack_helpers.checks.own.rule import exercise_from
+from blackjack_helpers.checks.own.saved import declare_saved_exercises, notebook_name
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.display import Misuse, for_nobody, in_notebook, present
 from blackjack_helpers.pictures.feedback import hint_views, prediction_views, progress_views
@@ -49,16 +53,32 @@ class CheckFailed(AssertionError):
         return verdict.text().splitlines()
 
 
-def check(name: str | Function, cases: Sequence[Any] | None = None) -> None:
-    """Test your function of that name, for example `check("hand_points")`."""
+def check(
+    name: str | Function,
+    cases: Sequence[Any] | None = None,
+    *,
+    examples: Sequence[Any] | None = None,
+    hints: Sequence[str] = (),
+    recorded: Record | None = None,
+) -> None:
+    """Test your function of that name, for example `check("hand_points")`. The other arguments are for instructors."""
     __tracebackhide__ = True
-    exercise = _exercise(name, sys._getframe(1))
-    hidden = cases is not None
+    namespace, key = sys._getframe(1).f_globals, _key(name)
+    grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+    if examples is not None or (cases is not None and is_being_written(key)):
+        if grading:
+            raise Misuse(f"The examples of {key} were never recorded, so they test nothing. Release the lesson again.")
+        with uncounted():
+            preview(key, namespace, _lesson_in(namespace), examples, cases, hints)
+        return
+    exercise = exercise_from(key, recorded) if recorded else _exercise(name, sys._getframe(1))
+    hidden = "cases" in recorded if recorded else cases is not None
+    if recorded and not hidden:
+        EXERCISES[key] = exercise
     if cases is not None and not (cases := list(cases)):
         raise Misuse("`cases` is empty, so nothing would be tested.")
-    grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"  # The search for a line is too slow for a class.
     with uncounted():
-        verdict = judge(exercise, sys._getframe(1).f_globals, cases, find_line=not grading)
+        verdict = judge(exercise, namespace, cases, find_line=not grading)  # That search is too slow for a class.
     if verdict.status is not Status.PASSED:
         raise CheckFailed(verdict, hidden)
     if not hidden and not for_nobody():
@@ -67,6 +87,7 @@ def check(name: str | Function, cases: Sequence[Any] | None = None) -> None:
 
 def hint(name: str | Function) -> None:
     """Give one more hint each time, for example `hint("hand_points")`."""
+    declare_saved_exercises(sys._getframe(1).f_globals)
     exercise = _exercise(name, sys._getframe(1))
     if for_nobody():
         return
@@ -90,6 +111,7 @@ def predict(name: str) -> None:
 def progress(lesson: str | None = None) -> None:
     """List this lesson's exercises as passed, failing or not started."""
     namespace = sys._getframe(1).f_globals
+    declare_saved_exercises(namespace)
     lesson = str(lesson or _lesson_in(namespace))
     exercises = list(exercises_of(lesson))
     if not exercises:
@@ -104,13 +126,18 @@ def progress(lesson: str | None = None) -> None:
 def _lesson_in(namespace: Namespace) -> str:
     """The lesson that the notebook is named after, or else the last that has an exercise defined here."""
     lessons = lessons_by_exercise()
-    named = [lesson for lesson in lessons.values() if lesson in str(namespace.get("__session__"))]
+    path = str(namespace.get("__session__") or notebook_name(namespace))
+    named = [lesson for lesson in lessons.values() if lesson in path]
     begun = [lesson for exercise, lesson in lessons.items() if is_students(namespace.get(exercise))]
     return max(named or begun, default=min(lessons.values()))
 
 
+def _key(name: object) -> str:
+    return str(getattr(name, "__name__", name))
+
+
 def _find(name: object, known: Mapping[str, T], kind: str) -> T:
-    key = str(getattr(name, "__name__", name))
+    key = _key(name)
     try:
         return known[key]
     except KeyError:
@@ -126,6 +153,8 @@ def _exercise(name: object, caller: FrameType) -> Exercise:
             f"{tool} needs an exercise's name, but was given {brief(name)}. Brackets after a function's name call it, "
             f'and pass on what it returns. Write the name in quotes: {tool}("{meant}")'
         )
+    if _key(name) not in EXERCISES:
+        declare_saved_exercises(caller.f_globals)
     return _find(name, EXERCISES, "exercise")
 
 

@@ -3,17 +3,21 @@
 import difflib
 import re
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, ValidationError, v4
 from nbgrader import utils
 from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions, NbGraderPreprocessor
 from traitlets import List
 
 from blackjack_helpers.errors import UserError
+from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.examples.rewrite import record_examples
 from blackjack_helpers.instructor.mark_schemes import owner_of_scheme, schemes_in, without_schemes
 from blackjack_helpers.ipynb import fingerprint, nbgrader_of, stamp_for
 from blackjack_helpers.marking.assignment import grade_id_of
@@ -27,9 +31,10 @@ SCHEME_WITHIN_SOLUTION = ["END SOLUTION", "BEGIN MARK SCHEME"]
 
 
 class PrepareMaster(NbGraderPreprocessor):
-    """Refuses a faulty cell by name, and takes out the mark schemes before nbgrader notes an untouched answer's text.
+    """Refuses a faulty cell by name, takes out the mark schemes, and records the examples.
 
-    A task keeps its scheme until nbgrader has saved it, so that Formgrader shows it to the marker.
+    All that is one step, so that an instructor's older nbgrader_config.py has it too. It comes before nbgrader notes an
+    untouched answer's text. A task keeps its scheme until nbgrader has saved it, for Formgrader to show the marker.
     """
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
@@ -47,6 +52,9 @@ class PrepareMaster(NbGraderPreprocessor):
             if cell.source or not schemes or grade_id_of(cell):
                 kept.append(cell)
         nb.cells = kept
+        directory, lesson = CourseDirectory(config=self.config), resources["nbgrader"]["assignment"]
+        course = Course(Path(directory.root), self.config, directory)
+        record_examples(nb.cells, lesson, lambda: course.files_beside_master(lesson))
         return nb, resources
 
     def _try_stock_steps(self, cell: NotebookNode) -> None:

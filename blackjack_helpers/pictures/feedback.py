@@ -30,13 +30,15 @@ def notice_html(facts: str, remarks: Sequence[str], passed: bool) -> str:
 def hint_views(exercise: str, hints: Sequence[str], total: int) -> tuple[str, str]:
     """The hints so far. Lines after a hint's first are an outline, and keep their indentation."""
     closing = "Run this cell again for the next hint." if len(hints) < total else "That was the last hint."
+    if not total:
+        closing = f"There are no hints for {exercise}. Read its task again, and what its check says."
     text, html = [], []
     for number, hint in enumerate(hints, start=1):
         label = f"Hint {number} of {total} for {exercise}:"
         words, _, outline = hint.partition("\n")
         text.append(f"{label} {hint}")
         html.append(f"<p><strong>{escape(label)}</strong> {prose(words)}</p>{outline and preformatted(outline)}")
-    return "\n".join([*text, closing]), panel("".join(html) + f"<p>{closing}</p>")
+    return "\n".join([*text, closing]), panel("".join(html) + f"<p>{escape(closing)}</p>")
 
 
 def prediction_views(code: str, choices: Mapping[str, str], printed: str) -> tuple[str, str]:
@@ -53,6 +55,16 @@ def prediction_views(code: str, choices: Mapping[str, str], printed: str) -> tup
     return (
         f"Predict: {question}\n{indent(code, '    ')}\n{listed}\nChoose one, then run the code to find out.",
         panel(f"<p><strong>Predict.</strong> {question} Choose one.</p>{preformatted(code)}{html}"),
+    )
+
+
+def recording_views(exercise: str, rows: Sequence[Sequence[str]], hidden: bool) -> tuple[str, str]:
+    """For the author of an exercise. Each row is a call, and what it did."""
+    heading = f"Nothing was tested. A release will record this of {exercise}, and students will"
+    heading += " not see it." if hidden else " see it."
+    return (
+        "\n".join([heading, *(f"  {call} {did}" for call, did in rows)]),
+        panel(f"<p>{prose(heading)}</p>{_table(['call', 'what it does'], rows)}"),
     )
 
 

@@ -1,48 +1,124 @@
-"""An instructor follows docs/exercises.md in their own course folder."""
+"""An instructor adds an exercise with examples, and a whole lesson, as docs/exercises.md says."""
 
+import json
 import re
 import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from blackjack_helpers.cli import main
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.instructor.course import Course
+from blackjack_helpers.instructor.release import student_copy
 from tests.course import ROOT
+from tests.instructor.test_own_rule import nbgrader_cell
 from tests.instructor.test_stock_nbgrader import exported_scores, hand_in, nbgrader
 
-ANSWER = "def count_aces(hand):\n    ### BEGIN SOLUTION\n    return str(hand).count('A')\n    ### END SOLUTION"
-TEST = 'check("count_aces")\n### BEGIN HIDDEN TESTS\ncheck("count_aces", cases=[["A♦"] * 3])\n### END HIDDEN TESTS'
+pytestmark = pytest.mark.slow
+
+LESSON = "07_splits"
+MANUAL = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
+ANSWER, TEST = [block for block in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL) if "is_pair" in block]
+[SETUP] = re.findall("`(from blackjack_helpers import .*?)`", MANUAL)
+ANSWERS = {
+    "right": "def is_pair(cards):\n    return [c[0] for c in cards] == [cards[0][0]] * 2",
+    "only-visible": "def is_pair(hand):\n    return hand in (['8♠', '8♦'], ['10♣', '10♥'])",
+    "prints": "def is_pair(hand):\n    print(hand[0][0] == hand[-1][0])",
+}
 
 
-def nbgrader_cell(source, name, **marks):
-    marks = {"grade_id": name, "schema_version": 3, "grade": False, "solution": False, "locked": False} | marks
-    return nbformat.v4.new_code_cell(source, id=name, metadata={"nbgrader": marks})
-
-
-@pytest.mark.slow
-def test_an_added_exercise_reaches_students_and_both_graders(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    folder = shutil.copytree(ROOT / "solutions" / "01_lists", tmp_path / "solutions" / "01_lists")
-    manual = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
-    [rule] = re.findall(r"```python\n(from blackjack_helpers.*?)```", manual, re.DOTALL)
-    (folder / "my_checks.py").write_text(rule, encoding="utf-8")
-    master = nbformat.read(folder / "01_lists.ipynb", 4)
-    next(cell for cell in master.cells if cell.id == "setup").source += "\nimport my_checks"
-    master.cells += [
-        nbgrader_cell(ANSWER, "count_aces", solution=True),
-        nbgrader_cell(TEST, "test_count_aces", grade=True, locked=True, points=5),
+def write_lesson(root, answer=ANSWER, test=TEST, config=ROOT / "nbgrader_config.py"):
+    cells = [
+        nbformat.v4.new_markdown_cell("# Lesson 7: Splits\n\nSpot a pair.", id="title"),
+        nbgrader_cell(SETUP, "setup", locked=True),
+        nbformat.v4.new_markdown_cell("### Exercise: `is_pair`", id="task"),
+        nbgrader_cell(answer, "is_pair", solution=True),
+        nbgrader_cell(test, "test_is_pair", grade=True, locked=True, points=5),
+        nbformat.v4.new_code_cell("progress()", id="progress"),
+        nbformat.v4.new_code_cell("hand_in()", id="hand_in"),
     ]
-    nbformat.write(master, folder / "01_lists.ipynb")
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    (folder := root / "solutions" / LESSON).mkdir(parents=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), folder / f"{LESSON}.ipynb")
+    shutil.copy(config, root)
+    return folder
 
-    assert main(["release"]) == main(["lab", "--no-open"]) == 0
-    assert (tmp_path / "my-work" / "01_lists" / "my_checks.py").exists()
-    hand_in(tmp_path, "right", "01_lists", {"count_aces": ANSWER})
-    hand_in(tmp_path, "wrong", "01_lists", {"count_aces": "def count_aces(hand):\n    return int('A' in hand[0])"})
-    expected = {("right", "01_lists"): 5, ("wrong", "01_lists"): 0}
 
-    assert main(["grade", "01_lists", "--out", "marks"]) == 0
+def test_it_reaches_students_and_every_grader_without_its_answer(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_lesson(tmp_path)
+    nbgrader("generate_assignment", LESSON, cwd=tmp_path)
+    assert main(["release", "--check", "--gradescope", "grader.zip"]) == 0
+    public = (tmp_path / "notebooks" / LESSON / f"{LESSON}.ipynb").read_text(encoding="utf-8")
+    assert "10♣" in public and not re.search(r"K♠|\[:-1\]|last character", public)
+
+    for student, answer in ANSWERS.items():
+        hand_in(tmp_path, student, LESSON, {"is_pair": answer})
+    expected = {("right", LESSON): 5, ("only-visible", LESSON): 0, ("prints", LESSON): 0}
+    assert main(["grade", LESSON, "--out", "marks"]) == 0
     assert exported_scores(tmp_path) == expected
-    assert "Only one ace was counted" in (tmp_path / "marks" / "feedback" / "wrong.html").read_text(encoding="utf-8")
-    nbgrader("autograde", "01_lists", "--force", cwd=tmp_path)
+    assert "It prints its answer" in (tmp_path / "marks" / "feedback" / "prints.html").read_text(encoding="utf-8")
+    nbgrader("autograde", LESSON, "--force", cwd=tmp_path)
     assert exported_scores(tmp_path) == expected
+    nbgrader("generate_feedback", LESSON, cwd=tmp_path)
+    assert "K♠" not in (tmp_path / "feedback" / "only-visible" / LESSON / f"{LESSON}.html").read_text(encoding="utf-8")
+
+    def file_of(student):
+        return tmp_path / "submitted" / student / LESSON / f"{LESSON}.ipynb"
+
+    assert main(["check", str(file_of("only-visible"))]) == 0
+    assert "1 of 1 checks pass" in capsys.readouterr().out
+
+    with zipfile.ZipFile("grader.zip") as archive:
+        archive.extractall(source := tmp_path / "autograder" / "source")
+        assert b"[:-1]" not in archive.read(f"lessons/{LESSON}.json")
+    (source.parent / "submission").mkdir()
+    for student in ("right", "only-visible"):
+        shutil.copy(file_of(student), source.parent / "submission")
+        subprocess.run([sys.executable, "-m", "blackjack_helpers.marking.gradescope"], cwd=source.parent, check=True)
+        [result] = json.loads((source.parent / "results" / "results.json").read_bytes())["tests"]
+        assert result["score"] == expected[student, LESSON]
+
+
+def test_examples_may_be_worked_out_and_an_answer_may_read_a_file_beside_it(tmp_path):
+    answer = "def is_pair(hand):\n    return hand[0][:-1] in open('ranks.txt', encoding='utf-8').read()"
+    test = "import random\nsuit = '♠'; check(is_pair, examples=[[random.choice('23456789') + suit], ['K' + suit]])"
+    folder = write_lesson(
+        tmp_path, answer, f"open('left.txt', 'wb')\n{test}", ROOT / "tests/released/frozen/course/nbgrader_config.py"
+    )
+    (folder / "ranks.txt").write_text("K", encoding="utf-8")
+    source = student_copy(Course.at(tmp_path), LESSON).cells[4].source
+    assert "suit = '♠'; check(\"is_pair\", recorded={" in source and "{'given': (['K♠'],), 'returns': True}" in source
+    assert sorted(path.name for path in Path(folder).iterdir()) == [f"{LESSON}.ipynb", "ranks.txt"]
+
+
+HIDE = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS".format
+
+
+@pytest.mark.parametrize(
+    ("answer", "test", "said"),
+    [
+        ("def is_pair(hand):\n    return random.choice(hand)", TEST, "NameError: name 'random'"),
+        ("def is_pair(hand):\n    return list(set(hand))", TEST, "the order of a set"),
+        ("def is_pair(hand):\n    return hand[1]", TEST, "is_pair(['A♦']) stopped with an error"),
+        (
+            ANSWER,
+            "check('is_pair', examples=hands)",
+            "could not be recorded. The cell stopped with an error (NameError",
+        ),
+        (ANSWER, "for hand in 'ab':\n    check('is_pair', examples=[hand])", "runs more than once"),
+        (ANSWER, "%%time\ncheck('is_pair', examples=[['A♠']])", "`examples=` could not be read"),
+        (ANSWER, HIDE("check('is_pair', examples=[['A♠']])"), "belong in a visible `check`"),
+        (ANSWER, f"check('is_pair', examples=[['2♠'],\n{HIDE('[1]')}\n])", "belong in a visible `check`"),
+        (ANSWER, "check('is_pair', examples=[['2♠']])\ncheck('is_pair', [['A♠']])", "belong in a visible `check`"),
+    ],
+)
+def test_a_refusal_names_the_cell_and_the_cause(tmp_path, answer, test, said):
+    write_lesson(tmp_path, answer, test)
+    with pytest.raises(UserError, match=f"in cell test_is_pair, .*{re.escape(said)}"):
+        student_copy(Course.at(tmp_path), LESSON)

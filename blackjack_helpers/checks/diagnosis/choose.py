@@ -99,7 +99,8 @@ def _something_to_try(call: FailedCall) -> str:
         arguments.append(f"answers={answers!r}")
     walk = f"step({', '.join(arguments)})"
     if len(walk) > MOST_CHARACTERS_TO_COPY or _opens_files(call):
-        return f'Print your variables inside the function to see where they go wrong, or try `hint("{name}")`.'
+        or_hint = f', or try `hint("{name}")`' if call.student.exercise.hints else ""
+        return f"Print your variables inside the function to see where they go wrong{or_hint}."
     return f"To watch it line by line, run `{walk}` in a new cell."
 
 

@@ -1,0 +1,28 @@
+"""Finds the recorded exercises in the notebook's file, so that `hint` and `progress` need not wait for their cells."""
+
+import ast
+from contextlib import suppress
+from pathlib import Path
+
+from blackjack_helpers.checks.catalogue import EXERCISES
+from blackjack_helpers.checks.own.record import checks_in, keyword_of
+from blackjack_helpers.checks.own.rule import AsRecorded, exercise_from
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import read_notebook
+from blackjack_helpers.runner.state import Namespace
+
+
+def notebook_name(namespace: Namespace) -> str:
+    """Where Jupyter does not say, a lesson is named after its folder."""
+    return Path(str(namespace.get("__session__") or f"{Path.cwd().name}.ipynb")).name
+
+
+def declare_saved_exercises(namespace: Namespace) -> None:
+    sources = []
+    with suppress(UserError, OSError):
+        sources = [cell["source"] for cell in read_notebook(Path(notebook_name(namespace)))["cells"]]
+    for name, call in (found for source in sources if "recorded" in source for found in checks_in(source)):
+        has_run = name in EXERCISES.data and isinstance(EXERCISES[name].rule, AsRecorded)
+        if not has_run and (record := keyword_of(call, "recorded")):
+            with suppress(ValueError, LookupError, TypeError, AttributeError):  # Its cell will say what was damaged.
+                EXERCISES[name] = exercise_from(name, ast.literal_eval(record))
