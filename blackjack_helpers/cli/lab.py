@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,11 +34,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.course:
         return open_jupyterlab(Path.cwd(), None, arguments.passed_on, for_instructor=True)
     folder, options = split_off_folder(arguments.passed_on)
-    workspace = Workspace(folder, released_lessons())
+    workspace = Workspace(folder, {name: each for name, each in released_lessons().items() if not each.is_dropped})
     fresh = workspace.fresh_copy(arguments.fresh) if arguments.fresh else None
     if fresh:
         print(f"Made a clean copy: {fresh}")
-    for news in workspace.prepare(arguments.update):
+    for news in chain(workspace.prepare(arguments.update), workspace.dropped()):
         print(news)
     print(f"Your work is in {folder.resolve()}", flush=True)
     return 0 if arguments.no_open else open_jupyterlab(folder, fresh or workspace.first_lesson, options)

@@ -1,14 +1,13 @@
-"""Packs an autograder for Gradescope: this package, and the lessons with their hidden tests but no answers."""
+"""Packs an autograder for Gradescope: this package, and the student copies with their hidden tests."""
 
 import io
 import json
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from blackjack_helpers.instructor.course import Course
-from blackjack_helpers.instructor.grading.master import assignment_of
 from blackjack_helpers.instructor.release import package_files
+from blackjack_helpers.marking.assignment import Assignment
 from blackjack_helpers.marking.gradescope import FORMAT
 from blackjack_helpers.storage import replace_file
 
@@ -35,10 +34,10 @@ PYTHONPATH="$PWD/source" exec "$python" -P -m blackjack_helpers.marking.gradesco
 """
 
 
-def write_autograder(course: Course, lessons: Sequence[str], target: Path) -> None:
+def write_autograder(assignments: Iterable[Assignment], target: Path) -> None:
     files = {path.as_posix(): data for path, data in package_files().items()}
-    for lesson in lessons:
-        assignment = assignment_of(course, lesson)
+    for assignment in assignments:
+        lesson = assignment.name
         tests = {"format": FORMAT, "release": assignment.release, "hidden": assignment.hidden}
         files[f"lessons/{lesson}.json"] = json.dumps(tests).encode("ascii")
         files |= {f"lessons/{lesson}/{name}": data for name, data in assignment.files.items()}

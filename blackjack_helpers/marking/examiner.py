@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 import blackjack_helpers
+from blackjack_helpers.checks import judge
 from blackjack_helpers.checks.catalogue import EXERCISES, load_lesson
 from blackjack_helpers.marking.graded_cell import GradedCell
 from blackjack_helpers.marking.result import Result
@@ -105,6 +106,14 @@ class Examiner:
             "work_done": test.work_done,
             "repairs": repairs + test.repairs if result.passed else [],
         }
+
+    def do_without_stand_ins(self) -> None:
+        """For a master, whose answers must work with each other."""
+        vars(judge)["stand_ins_for"] = lambda *_: {}
+        self.seal = Seal()
+
+    def undefined(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if name not in self.names and name not in vars(builtins)]
 
     def _hidden_tools(self) -> list[str]:
         known = (*self.tools, *sorted(self.pythons_own & self.names.keys()))

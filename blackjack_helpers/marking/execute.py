@@ -28,7 +28,7 @@ def execute(steps: Sequence[Step], assignment: Assignment, limits: Limits, terms
     deadline = time.monotonic() + WHOLE_PASS * limits.seconds
     has_ended = False
     while not has_ended and time.monotonic() < deadline:
-        with _folder(assignment) as folder, Process(folder, limits, assignment.code, terms.patient) as process:
+        with folder_for(assignment) as folder, Process(folder, limits, assignment.code, terms.patient) as process:
             execution.protection = process.protection
             has_ended = OneProcess(process, assignment, terms, execution, fatal, deadly).run(steps, deadline)
     cause = "was not tested, because the notebook as a whole ran out of time"
@@ -41,7 +41,7 @@ def execute(steps: Sequence[Step], assignment: Assignment, limits: Limits, terms
 
 
 @contextmanager
-def _folder(assignment: Assignment) -> Iterator[Path]:
+def folder_for(assignment: Assignment) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as folder:
         for name, data in assignment.files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)

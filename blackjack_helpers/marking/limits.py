@@ -20,6 +20,8 @@ class Limits:
     """How many times the usual count of work a call or a statement may do."""
     lesson_work: float = PATIENT_WORK
     """How many times that again a test or a locked cell may do, outside `check`."""
+    cell_seconds: float | None = None
+    """Of processor time for one whole cell, if not the usual multiple of `seconds`."""
 
 
 class Died(Exception):

@@ -111,6 +111,7 @@ class Process:
 
     def _watch(self, memory_at_start: int) -> None:
         asked, heard, seconds = -1, -1, self.limits.seconds
+        cell_seconds = self.limits.cell_seconds or BUSY_CELL * seconds
         used = used_when_asked = used_when_heard = idle = begun = 0.0
         with suppress(psutil.Error):
             while not self.death and not self.finished.wait(WATCH_EVERY):
@@ -122,8 +123,8 @@ class Process:
                 idle = idle + WATCH_EVERY if used == before else 0.0
                 if max(used - used_when_heard, idle) > self.longest_silence:
                     self.death = _out_of_time(self.longest_silence)
-                elif used - used_when_asked > BUSY_CELL * seconds or time.monotonic() - begun > SLOW_CELL * seconds:
-                    self.death = _out_of_time(BUSY_CELL * seconds)
+                elif used - used_when_asked > cell_seconds or time.monotonic() - begun > SLOW_CELL * seconds:
+                    self.death = _out_of_time(cell_seconds)
                 elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
                     self.death = Died(f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped")
                 elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:

@@ -72,7 +72,8 @@ def _release_of(path: Path, notebook: Notebook) -> Release:
     for name in sorted(lessons, key=lambda name: (name != stamped, name != path.stem)):
         if is_lesson(notebook, _assignment(lessons[name])):
             return lessons[name]
-    raise UserError(f"{path} is not one of the lessons, which are: {', '.join(lessons)}.")
+    current = [name for name, release in lessons.items() if not release.is_dropped]
+    raise UserError(f"{path} is not one of the lessons, which are: {', '.join(current)}.")
 
 
 def review(path: Path) -> Review:
@@ -95,6 +96,8 @@ def review(path: Path) -> Review:
     tests = [grade_id_of(cell) for cell in notebook["cells"] if is_test(cell)]
     if unknown := [name for name in tests if name not in assignment.cells]:
         found.warnings.append(f"{', '.join(unknown)} is not in the installed copy of this lesson, and was not run.")
+    if release.is_dropped:
+        found.warnings.append(f"{assignment.name} is no longer part of the course. Ask before you hand it in.")
     if lost := release.lost_cells:
         found.warnings.append(
             f"Cells of {release.path} were deleted or changed ({', '.join(lost)}), and there is no clean copy to "

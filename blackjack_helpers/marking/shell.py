@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from tempfile import TemporaryDirectory
@@ -21,6 +21,7 @@ from traitlets.config import Config
 
 from blackjack_helpers.marking.fence import Fence, Screen
 from blackjack_helpers.runner import Run, Stop
+from blackjack_helpers.runner.watchdog import uncounted
 
 
 @dataclass
@@ -28,6 +29,8 @@ class CellRun:
     """How to run a cell, and then what happened in it."""
 
     work: float = 1
+    is_counted: bool = True
+    """If not, it runs at full speed, and only the clock can stop it."""
     carry_on: bool = False
     """Whether the statements after one that fails are run. In Jupyter they are not."""
     left_out: Collection[int] = ()
@@ -114,7 +117,8 @@ class FencedShell(InteractiveShell):
         return cell.is_out_of_memory
 
     def _evaluate(self, code: CodeType, awaits: bool) -> None:
-        value = eval(code, self.user_global_ns, self.user_ns)
+        with nullcontext() if self.cell.is_counted else uncounted():
+            value = eval(code, self.user_global_ns, self.user_ns)
         if awaits:
             asyncio.get_event_loop().run_until_complete(value)
 

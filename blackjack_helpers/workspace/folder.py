@@ -1,6 +1,7 @@
 """Copies lessons into a student's folder and keeps them current. Nothing that the student wrote is ever lost."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import STAMP_FORMAT, fingerprint, read_notebook, stamp_of, write_notebook
 from blackjack_helpers.storage import replace_file
+from blackjack_helpers.workspace.contents import is_dropped
 from blackjack_helpers.workspace.merge import merged
 from blackjack_helpers.workspace.quoting import quoted
 from blackjack_helpers.workspace.release import PACKAGE, Release, is_untouched
@@ -55,6 +57,18 @@ class Workspace:
                 yield self._update(lesson)
             elif is_behind:
                 yield f"{lesson} has a newer release. Add --update to bring it in. Your answers are kept."
+
+    def dropped(self) -> Iterator[str]:
+        """Says which of the student's lessons the course no longer has. Their files stay."""
+        notebooks = next(iter(self.lessons.values())).path.parent.parent
+        for own in sorted({*self.folder.glob("*/*.ipynb"), *notebooks.glob("*/*.ipynb")}):
+            lesson = own.stem
+            if own.parent.name == lesson and is_dropped(lesson, notebooks):
+                with suppress(UserError):
+                    notebook = read_notebook(own)
+                    is_theirs = own == self._own(lesson) or not is_untouched(notebook)
+                    if is_theirs and stamp_of(notebook).get("lesson") == lesson:
+                        yield f"{lesson} is no longer part of the course. Your work in it is kept, in {own.parent}"
 
     def fresh_copy(self, lesson: str) -> Path:
         if lesson not in self.lessons:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, nbgrader_of, parse_notebook, read_notebook, stamp_of
+from blackjack_helpers.workspace.contents import is_dropped
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the lessons inside the package. An editable install leaves that same copy in site-packages.
@@ -21,6 +22,11 @@ BLANK = "raise NotImplementedError()  # The answer as it was handed out is not k
 class Release:
     path: Path
     """Where the student copy belongs. It may have been edited, damaged or renamed since."""
+
+    @property
+    def is_dropped(self) -> bool:
+        """Whether it is only left over from an earlier kit."""
+        return is_dropped(self.path.stem, self.path.parent.parent)
 
     @cached_property
     def found(self) -> Notebook | None:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from blackjack_helpers.ipynb import parse_notebook, read_notebook, write_notebook
 from tests.browser import QUIET, accessibility_faults, chromium_path, screenshot
-from tests.course import ROOT
+from tests.course import LESSONS, ROOT
 from tests.marking.students import WRONG_TEN, Work
 from tests.site.website import LESSON_1, Site
 
@@ -110,3 +110,33 @@ def test_a_corrected_lesson_is_announced_and_another_course_is_apart(site, serve
     with zipfile.ZipFile(spring.back_up(tmp_path)) as archive:
         earlier = parse_notebook(archive.read("backups/01_lists-backup-1.ipynb"))
     assert WRONG_TEN in [cell["source"] for cell in earlier["cells"]]
+
+
+def test_a_later_site_adds_lessons_and_only_a_dropped_one_is_announced(site, server, www, tmp_path):
+    for lesson in ("01_lists", "02_dictionaries"):
+        shutil.copytree(ROOT / "solutions" / lesson, tmp_path / "solutions" / lesson)
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
+    command = [sys.executable, "-m", "blackjack_helpers", "release", "--through", "01_lists", "--site", "week-1"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    autumn = Site(site.page, f"{server.url}autumn/")
+
+    def publish(folder):
+        shutil.copytree(folder, www / "autumn", dirs_exist_ok=True, copy_function=shutil.copyfile)
+        autumn.open()
+        names = "(await jupyterapp.serviceManager.contents.get('', {content: true})).content.map(each => each.name)"
+        return sorted(autumn.page.evaluate(f"async () => {names}"))
+
+    assert "02_dictionaries" not in (tmp_path / "week-1" / "index.html").read_text(encoding="utf-8")
+    assert publish(tmp_path / "week-1") == ["01_lists"]
+    expect(autumn.cell("next")).to_contain_text("once your instructor has handed it out")
+    autumn.fill({"hand_points": WRONG_TEN})
+    autumn.wait_until_saved()
+    assert publish(www / "course") == LESSONS
+    expect(autumn.bar.get_by_role("status")).to_be_empty()
+    assert publish(tmp_path / "week-1") == LESSONS
+    expect(autumn.bar).to_contain_text(f"{', '.join(LESSONS[2:])} are no longer part of the course")
+    expect(autumn.bar).not_to_contain_text("02_dictionaries")
+    assert autumn.cells()["hand_points"]["source"] == WRONG_TEN
+    assert accessibility_faults(autumn.page, "#bj-bar") == []
+    autumn.cell("next")
+    screenshot(autumn.page, "site-dropped")

@@ -3,11 +3,12 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.instructor.release import Files, package_files
+from blackjack_helpers.instructor.handout import Files
+from blackjack_helpers.instructor.release import package_files
 from blackjack_helpers.instructor.site import downloads
 from blackjack_helpers.instructor.site.front_page import front_page
 from blackjack_helpers.instructor.site.lite import build_lab, kernel_wheels
@@ -18,8 +19,8 @@ from blackjack_helpers.storage import replace_file
 MANIFEST = "course.json"
 
 
-def write_site(files: Files, target: Path) -> Iterator[str]:
-    """`files` are the student copies. Says what it is about to do."""
+def write_site(files: Files, target: Path, later: Sequence[str] = ()) -> Iterator[str]:
+    """`files` are the student copies, and `later` the lessons that are not out yet. Says what it is about to do."""
     earlier = _earlier_site(target)
     yield "Step 1 of 4: getting Python for the browser ..."
     runtime = downloads.runtime()
@@ -34,6 +35,7 @@ def write_site(files: Files, target: Path) -> Iterator[str]:
         site = build_lab(wheels, Path(scratch))
         manifest = write_python(site, runtime, libraries, package, compiled) | _write_lessons(site, files)
         replace_file(site / ".nojekyll", b"")  # GitHub Pages would leave out the files whose names start with _
+        manifest["later"] = list(later)
         manifest["written"] = sorted({MANIFEST, *(path.name for path in site.iterdir())})
         replace_file(site / MANIFEST, json.dumps(manifest, indent=1).encode("utf-8"))
         _put_in_place(site, target, earlier)

@@ -25,6 +25,11 @@ export class Drive {
     return { path, bytes: toBytes[format](content), savedAt: Date.parse(last_modified) };
   }
 
+  async folders() {
+    const { content } = await this.contents.get("", { content: true });
+    return content.filter(({ type }) => type === "directory").map(({ name }) => name);
+  }
+
   async readAll(folder = "") {
     const { content } = await this.contents.get(folder, { content: true });
     const read = ({ type, path }) => (type === "directory" ? this.readAll(path) : this.read(path));

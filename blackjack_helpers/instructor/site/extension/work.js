@@ -20,6 +20,19 @@ export class Work {
       if (!(await this.drive.has(path))) await this.drive.write(path, await released(path));
     }
     await this.announceUpdates();
+    await this.announceDropped();
+  }
+
+  async announceDropped() {
+    const { releases, later = [] } = this.course;
+    const dropped = [];
+    for (const name of (await this.drive.folders()).sort()) {
+      const path = `${name}/${name}.ipynb`;
+      if (name in releases || later.includes(name) || !(await this.drive.has(path))) continue;
+      if (stampOf((await this.drive.read(path)).bytes)?.lesson === name) dropped.push(name);
+    }
+    const news = `${dropped.length > 1 ? "are" : "is"} no longer part of the course. Your work there is kept.`;
+    this.bar.say("dropped", dropped.length ? `${dropped.join(", ")} ${news}` : "");
   }
 
   async announceUpdates() {
@@ -34,8 +47,7 @@ export class Work {
     if (!(await this.drive.has(path))) return false;
     const { bytes } = await this.drive.read(path);
     if (!path.endsWith(".ipynb")) return !areSame(bytes, await released(path));
-    const stamp = JSON.parse(new TextDecoder().decode(bytes)).metadata?.blackjack;
-    return stamp?.release !== this.course.releases[path.split("/")[0]];
+    return stampOf(bytes)?.release !== this.course.releases[path.split("/")[0]];
   }
 
   async update(lessons) {
@@ -61,9 +73,12 @@ export class Work {
     if (file.size > MAX_BACKUP_BYTES) throw new Error(`${file.name} is larger than a backup may be, which is 100 MB.`);
     const outcome = await this.jobs.run(["restore", file.name], new Uint8Array(await file.arrayBuffer()));
     await this.announceUpdates();
+    await this.announceDropped();
     return outcome;
   }
 }
+
+const stampOf = (bytes) => JSON.parse(new TextDecoder().decode(bytes)).metadata?.blackjack;
 
 async function released(path) {
   const address = `files/${path.split("/").map(encodeURIComponent).join("/")}`;
