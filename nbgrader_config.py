@@ -8,6 +8,7 @@ from nbgrader import preprocessors as stock
 from nbgrader.exchange.default import ExchangeList
 
 from blackjack_helpers.instructor import preprocessors as ours
+from blackjack_helpers.instructor.leaks import RefuseLeaks
 
 
 class ListOrMakeExchange(ExchangeList):
@@ -35,6 +36,7 @@ c.ExchangeFactory.list = ListOrMakeExchange
 c.GenerateAssignment.force = True
 c.GenerateAssignment.preprocessors = [
     ours.PrepareMaster,
+    RefuseLeaks,
     stock.IncludeHeaderFooter,
     stock.LockCells,
     stock.ClearSolutions,

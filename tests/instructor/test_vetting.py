@@ -223,8 +223,6 @@ def test_a_module_that_the_lesson_imports_may_lend_an_answer(folder, tmp_path):
 
 @pytest.mark.slow
 def test_stock_nbgrader_refuses_a_copy_too(folder, tmp_path):
-    with (tmp_path / "nbgrader_config.py").open("a", encoding="utf-8") as config:
-        config.write("c.GenerateAssignment.preprocessors.insert(0, 'blackjack_helpers.instructor.leaks.RefuseLeaks')")
     shutil.copy(MASTER, folder / "01_lists.ipynb.bak")
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", LESSON]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
