@@ -21,6 +21,7 @@ from blackjack_helpers.ipynb import parse_notebook
 from blackjack_helpers.marking.assignment import Assignment
 from blackjack_helpers.marking.repair import is_lesson
 
+DEADLINE_FLAGS = ("due", "penalty", "extensions")
 ONE_FILE_ONLY = "--handed-in gives the time of one student's file. Name that file as SUBMISSIONS."
 
 
@@ -41,6 +42,7 @@ class ClassList:
         self.warnings: list[str] = []
         self.settled_now: set[str] = set()
         """The students whom this run's deadline options reached."""
+        self.exceptions = set(store.last_run().exceptions)
         self.forgotten: list[str] = []
 
     def register(self, submissions: Sequence[Submission] = ()) -> Register:
@@ -54,7 +56,7 @@ class ClassList:
         register = self.register()
         self._read_worksheet(_statuses(register))
         arrivals = [record.arrival for record in self.records.values() if record.digest]
-        self._settle(Timekeeper(self.options, register, arrivals, self.stored), set(self.records), is_named=True)
+        self._settle(self._timekeeper(register, arrivals, is_one_file=False), set(self.records), is_named=True)
 
     def add_submissions(self, source: Path) -> None:
         submissions = self._read_submissions(source)
@@ -69,7 +71,7 @@ class ClassList:
             for submission, lms in zip(submissions, came_from, strict=True)
             if submission.attempts
         ]
-        timekeeper = Timekeeper(self.options, register, arrivals, self.stored)
+        timekeeper = self._timekeeper(register, arrivals, is_named)
 
         earlier, reached = dict(self.records), set(timekeeper.deadline.in_extensions_file)
         for submission, lms in zip(submissions, came_from, strict=True):
@@ -83,6 +85,8 @@ class ClassList:
                 reached.add(new.student)
         self._read_worksheet(statuses)
         self._settle(timekeeper, reached & {submission.person.student for submission in submissions}, is_named)
+        if is_named and self.options.is_typed(*DEADLINE_FLAGS):
+            self.exceptions |= self.settled_now
         self._tell_of_new_files(earlier)
 
     def forget(self, students: Sequence[str]) -> None:
@@ -109,12 +113,17 @@ class ClassList:
     def _read_worksheet(self, statuses: Mapping[str, Status]) -> None:
         self.records = {student: with_worksheet(each, statuses.get(student)) for student, each in self.records.items()}
 
+    def _timekeeper(self, register: Register, arrivals: Sequence[Arrival], is_one_file: bool) -> Timekeeper:
+        kept = () if is_one_file or self.options.is_typed(*DEADLINE_FLAGS) else self.exceptions
+        return Timekeeper(self.options, register, arrivals, self.stored, kept)
+
     def _settle(self, timekeeper: Timekeeper, reached: set[str], is_named: bool) -> None:
         for student, record in self.records.items():
             self.records[student] = timekeeper.settled(record, student in reached, is_named)
         timekeeper.compare_with_moodle(self.records)
         self.warnings += timekeeper.warnings
         self.settled_now = timekeeper.settled_now
+        self.exceptions -= self.settled_now
 
     def _record_of(self, submission: Submission, deadline: Deadline) -> Record:
         record = Record(submission.person, problem=submission.problem, notes=list(submission.notes))

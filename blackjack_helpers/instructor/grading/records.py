@@ -133,6 +133,21 @@ class Entered:
     penalties: dict[str, float | None] = field(default_factory=dict)
     """None where format 1 kept no amount."""
 
+    def has_penalty(self, student: str, points: float | None) -> bool:
+        return student in self.penalties and self.penalties[student] in (points, None)
+
+
+@dataclass
+class LastRun:
+    """What the runs so far leave for the next, and for `blackjack term`."""
+
+    out: str = ""
+    """From the course's folder if it lies in there, so that the course can move."""
+    excused: list[str] = field(default_factory=list)
+    """The rows of the last roster that the LMS has excused from this lesson."""
+    exceptions: list[str] = field(default_factory=list)
+    """The students whose file was graded on its own with deadline flags, which course.toml does not undo."""
+
 
 class Store:
     def __init__(self, course: Course, lesson: str) -> None:
@@ -182,6 +197,12 @@ class Store:
 
     def save_entered(self, entered: Entered) -> None:
         _write(self.folder / "entered.json", asdict(entered))
+
+    def last_run(self) -> LastRun:
+        return LastRun(**_read_if_there(self.folder / "last_run.json"))
+
+    def save_last_run(self, last_run: LastRun) -> None:
+        _write(self.folder / "last_run.json", asdict(last_run))
 
     def names(self) -> dict[str, dict[str, str]]:
         """What the grader has put in the gradebook's table of students, which all lessons share."""

@@ -14,7 +14,7 @@ from blackjack_helpers.instructor.grading.gradebook.update import update_gradebo
 from blackjack_helpers.instructor.grading.marking_sheet import FilledRow, read_marking_sheets, write_marking_sheet
 from blackjack_helpers.instructor.grading.master import assignment_of, tests_version
 from blackjack_helpers.instructor.grading.options import Options
-from blackjack_helpers.instructor.grading.records import Entered, Record, Store
+from blackjack_helpers.instructor.grading.records import Entered, LastRun, Record, Store
 from blackjack_helpers.instructor.grading.scorecard import Scorecard
 from blackjack_helpers.instructor.grading.summary import Summary, headline
 from blackjack_helpers.instructor.lms import Matching, Person, Register, Roll, Roster, read_roster
@@ -26,7 +26,8 @@ class GradingRun:
         self.assignment = assignment_of(course, options.lesson)
         self.version = tests_version(self.assignment)
         self.store = Store(course, options.lesson)
-        self.roster = self._read_roster()
+        with options.naming_the_file("roster", "column", "out_of"):
+            self.roster = self._read_roster()
         self.summary = Summary()
 
     def grade(self) -> None:
@@ -37,10 +38,13 @@ class GradingRun:
             class_list = self._list_the_class(earlier)
             records, register = class_list.records, class_list.register()
             filled_rows = read_marking_sheets(options.marks, assignment, register)
-            options.out.mkdir(parents=True, exist_ok=True)
+            self._make_out_folder()
+            if options.from_file:
+                print(f"From course.toml: {', '.join(name.replace('_', '-') for name in options.from_file)}.")
 
             store.save_entered(entered)  # In format 1, only the records as they were say which penalties are ours.
             store.save_roll(class_list.roll)
+            self._save_last_run(class_list)
             self._save_changed(records, earlier)
             run_now, about_the_tests = autograde(records.values(), course, assignment, self.version, store, options)
             self.summary.warn(*about_the_tests, *class_list.warnings)
@@ -55,7 +59,7 @@ class GradingRun:
     def _read_roster(self) -> Roster | None:
         options = self.options
         if options.roster is None:
-            if options.column or options.out_of is not None or options.match:
+            if options.is_typed("column", "out_of", "match"):
                 raise UserError("--column, --out-of and --match go with --roster FILE.")
             return None
         if options.roster.resolve() in [options.out.resolve() / name for name in ("upload.csv", "grades.csv")]:
@@ -69,8 +73,10 @@ class GradingRun:
         roll = self.store.roll()
         if self.roster:
             roll = Roll(self.roster.export.lms, self.roster.export.entries, roll.pairs)
-        forgotten = self._students_to_forget(earlier, roll)
+        roll.stand_by(self.options.standing_matches)
+        forgotten = self._students_to_forget(earlier, roll)  # As they were known before this run's --match.
         paired = roll.pair(self.options.match)
+        overridden = roll.stand_by(self.options.standing_matches)
         source = self._find_submissions(has_records=bool(earlier or forgotten))
         stored = stored_deadline(self.course, self.assignment.name)
         class_list = ClassList(earlier, roll, stored, self.assignment, self.store, self.options)
@@ -80,6 +86,10 @@ class GradingRun:
             class_list.apply_deadline()
         class_list.register().refuse_pairs_without_work(paired)
         class_list.forget(forgotten)
+        self.summary.add(
+            "A --match, which this lesson remembers, overrides course.toml's match for",
+            [student for student in overridden if student in class_list.records],
+        )
         return class_list
 
     def _students_to_forget(self, earlier: Mapping[str, Record], roll: Roll) -> list[str]:
@@ -110,8 +120,25 @@ class GradingRun:
                 advice = "Name the download, the folder or the notebook to grade."
                 raise UserError(f"There is no {source.name}/ here. {advice}")
         if options.out.resolve().is_relative_to(source.resolve()):
-            raise UserError(f"--out {options.out} is inside {source}, and would be taken for a student's work.")
+            with options.naming_the_file("out"):
+                danger = f"{options.out} is inside {source}, and would be taken for a student's work."
+                raise UserError(f"{danger} Choose another --out DIR.")
         return source
+
+    def _make_out_folder(self) -> None:
+        with self.options.naming_the_file("out"):
+            try:
+                self.options.out.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise UserError(f"Cannot make the folder {self.options.out}: {error.strerror}.") from None
+
+    def _save_last_run(self, class_list: ClassList) -> None:
+        out, root, roster = self.options.out.resolve(), self.course.root, self.roster
+        excused = self.store.last_run().excused
+        if roster:
+            excused = [str(entry) for entry in roster.export.entries if roster.is_excused(entry)]
+        place = out.relative_to(root) if out.is_relative_to(root) else out
+        self.store.save_last_run(LastRun(place.as_posix(), excused, sorted(class_list.exceptions)))
 
     def _save_changed(self, records: Mapping[str, Record], earlier: Mapping[str, Record]) -> None:
         for student, record in records.items():

@@ -7,6 +7,10 @@ from blackjack_helpers.marking.assignment import Assignment
 from blackjack_helpers.pictures.values import counted
 
 
+def points_off(earned: float, share: float, nbgraders_penalty: float | None) -> float:
+    return round(min(earned, nbgraders_penalty) if nbgraders_penalty else earned * share, 2)
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     """What one question has earned."""
@@ -37,9 +41,7 @@ class Scorecard:
 
     @property
     def penalty(self) -> float:
-        if self.nbgraders_penalty:
-            return round(min(self.earned, self.nbgraders_penalty), 2)
-        return round(self.earned * self.record.lateness.penalty, 2)
+        return points_off(self.earned, self.record.lateness.penalty, self.nbgraders_penalty)
 
     @property
     def total(self) -> float | None:

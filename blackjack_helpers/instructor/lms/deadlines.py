@@ -154,15 +154,13 @@ def read_deadline(
     stored: StoredDeadline | None = None,
 ) -> Deadline:
     """The deadline that the command line's options describe, or else the stored one, with what it cannot tell."""
-    if rule not in ATTEMPT_RULES:
-        raise UserError(f"{rule!r} is not a rule for attempts. Choose from: {', '.join(ATTEMPT_RULES)}.")
-    stored = stored or StoredDeadline()
+    rule, stored = parse_rule(rule), stored or StoredDeadline()
     zone = parse_zone(timezone) if timezone else None
     time = parse_time(due, zone) if due else stored.due
     flagged = [arrival.lms for arrival in arrivals if arrival.marked_late is not None]
     if not time and (extensions or rule == "latest-on-time" or (penalty and not flagged)):
-        raise UserError("Extensions, a penalty and the rule latest-on-time need a deadline. Give one with --due.")
-    share, per_day = _parse_penalty(penalty) if penalty else (0.0, False)
+        raise UserError("Extensions, a penalty and the rule latest-on-time need a deadline. Give one with --due TIME.")
+    share, per_day = parse_penalty(penalty) if penalty else (0.0, False)
     if not time:
         return Deadline(rule=rule, penalty=share, per_day=per_day)
     zone = zone or (time.tzinfo if due else None)
@@ -177,7 +175,13 @@ def read_deadline(
     return Deadline(time, zone, rule, share, per_day, extended, tuple(warnings), frozenset(from_file))
 
 
-def _parse_penalty(text: str) -> tuple[float, bool]:
+def parse_rule(text: str) -> str:
+    if text not in ATTEMPT_RULES:
+        raise UserError(f"{text!r} is not a rule for attempts. Choose from: {', '.join(ATTEMPT_RULES)}.")
+    return text
+
+
+def parse_penalty(text: str) -> tuple[float, bool]:
     found = re.fullmatch(r"([\d.,]+) *% *(/ *day|per day)?", text.strip(), re.IGNORECASE)
     percent = parse_number(found[1]) if found else None
     if not found or percent is None or percent > 100:

@@ -62,7 +62,11 @@ class Register:
         if found:
             cause = f"could be {' or '.join(str(entries[number]) for number in found)}"
         elif taken := self.roll.rows_of(self.people[student]):
-            cause = f"has no row, as --match gave {entries[min(taken)]} to {self._paired[min(taken)]}"
+            owner = self._paired[min(taken)]
+            source = "course.toml" if owner in self.roll.standing else "--match"
+            cause = f"has no row, as {source} gave {entries[min(taken)]} to {owner}"
+        elif student in self.roll.standing:
+            cause = f"has no row, as course.toml matches it to {self.roll.standing[student]}, who is not on the roster"
         elif self._rounded_id:
             cause = f"has no row, and a spreadsheet has rounded ids to the like of {self._rounded_id}: export it again"
         else:
@@ -83,7 +87,7 @@ class Register:
             choices = " or ".join(sorted(who if isinstance(who, str) else str(self.roll.entries[who]) for who in found))
             raise UserError(f"{text!r} could be {choices}. Write one of those ids.")
         for who in found:
-            return self.people[who] if isinstance(who, str) else self._newcomer(self.roll.entries[who], text)
+            return self.people[who] if isinstance(who, str) else self.newcomer(self.roll.entries[who], text)
         return None
 
     @cached_property
@@ -108,7 +112,7 @@ class Register:
                 lookup.add(who, [entry.lms_id, *entry.ids], entry.names, entry.lms_id)
         return lookup
 
-    def _newcomer(self, entry: Entry, typed: str) -> Person:
+    def newcomer(self, entry: Entry, typed: str) -> Person:
         """Under the id that the class's download would have given them, if the roll is from the same LMS."""
         lms, lms_id = self.roll.lms, id_key(entry.lms_id)
         if not lms_id:

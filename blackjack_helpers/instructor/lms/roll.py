@@ -18,6 +18,8 @@ class Roll:
         self.lms = lms
         self.entries = {entry.row.number: entry for entry in entries}
         self.pairs = dict(pairs or {})
+        self.standing: dict[str, str] = {}
+        """The pairs in course.toml. They are not stored, so that one which leaves the file is gone."""
         self._by_lms_id, self._by_anything = Lookup[int](), Lookup[int]()
         for number, entry in self.entries.items():
             self._by_lms_id.add(number, [entry.lms_id])
@@ -55,13 +57,28 @@ class Roll:
         self.pairs = kept | given
         return list(given)
 
+    def stand_by(self, matches: Mapping[str, str]) -> list[str]:
+        """Take in course.toml's pairs, apart from those that a typed pair contradicts. Returns those students."""
+        typed = {student: rows for student, text in self.pairs.items() if (rows := self._rows_known_as(text))}
+        self.standing, overridden = {}, []
+        for student, known_as in matches.items():
+            rows = self._rows_known_as(known_as)
+            if typed[student] != rows if student in typed else rows in typed.values():
+                overridden.append(student)
+            else:
+                self.standing[student] = known_as
+        return overridden
+
     def paired_row(self, student: str) -> int | None:
-        rows = self._rows_known_as(self.pairs[student]) if student in self.pairs else set()
+        known_as = self.standing.get(student) or self.pairs.get(student)
+        rows = self._rows_known_as(known_as) if known_as else set()
         return min(rows) if len(rows) == 1 else None
 
     def rows_of(self, person: Person) -> set[int]:
         if (paired := self.paired_row(person.student)) is not None:
             return {paired}
+        if person.student in self.standing:  # Their row has gone, and a namesake's must not take its place.
+            return self._rows_known_as(self.standing[person.student])
         # Within one LMS the id decides: a namesake with another id is another person.
         if person.lms_id and person.lms == self.lms:
             rows = self._by_lms_id.with_id(person.lms_id)

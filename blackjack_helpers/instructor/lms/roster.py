@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.instructor.lms.exports import Column, Export, recognise
+from blackjack_helpers.instructor.lms.exports import Column, Entry, Export, recognise
 from blackjack_helpers.instructor.lms.lookup import id_key, name_words, plain_id
 from blackjack_helpers.instructor.lms.people import Person
 from blackjack_helpers.instructor.lms.register import Matching, Register
@@ -46,6 +46,9 @@ class Roster:
         register.refuse_pairs_without_work(paired)
         return register.matching
 
+    def is_excused(self, entry: Entry) -> bool:
+        return entry.row[self.column.at].casefold() in ("ex", "excused", "exempt")
+
     def write_upload(self, path: Path, matching: Matching, shares: Mapping[str, float | None]) -> Upload:
         """Write each student's total / max, scaled to the LMS. None leaves the LMS's mark as it is."""
         if path.exists() and self.sheet.path.exists() and path.samefile(self.sheet.path):
@@ -55,7 +58,7 @@ class Roster:
             share, before = shares.get(student), entry.row[self.column.at]
             if share is None:
                 upload.without_mark.append(student)
-            elif before.casefold() in ("ex", "excused", "exempt"):
+            elif self.is_excused(entry):
                 upload.excused.append(student)
             elif entry.status.is_locked:
                 upload.locked.append(student)

@@ -69,7 +69,7 @@ def _mark_of(rows: LessonRows, student: str, question: Question) -> Mark:
     grade, comment = rows.grades[student][question.name], rows.comment_on(student, question)
     is_manual = grade.manual_score is not None
     return Mark(
-        score=_score(grade),
+        score=score_of(grade),
         comment=(comment and comment.manual_comment) or "",
         is_manual=is_manual,
         is_stale=is_manual and grade.needs_manual_grade,
@@ -80,12 +80,12 @@ def _mark_of(rows: LessonRows, student: str, question: Question) -> Mark:
 def totals_in(rows: LessonRows) -> dict[str, float]:
     totals = {}
     for student, notebook in rows.notebooks.items():
-        earned = sum(_score(grade) or 0 for grade in rows.grades[student].values())
+        earned = sum(score_of(grade) or 0 for grade in rows.grades[student].values())
         totals[student] = round(earned - min(earned, notebook.late_submission_penalty or 0), 2)
     return totals
 
 
-def _score(grade: Row) -> float | None:
+def score_of(grade: Row) -> float | None:
     """None until it is marked. nbgrader's own `Grade.score` is worked out only after a commit."""
     score = grade.auto_score if grade.manual_score is None else grade.manual_score
     return None if score is None else float(score + (grade.extra_credit or 0))

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +14,10 @@ from traitlets import TraitError
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.instructor.course import Course
 from blackjack_helpers.instructor.grading.gradebook.database import open_gradebook
-from blackjack_helpers.instructor.grading.gradebook.rows import LessonRows
+from blackjack_helpers.instructor.grading.gradebook.rows import LessonRows, Row
 from blackjack_helpers.instructor.grading.records import Entered
 from blackjack_helpers.instructor.grading.scorecard import Scorecard
-from blackjack_helpers.instructor.lms.deadlines import StoredDeadline
+from blackjack_helpers.instructor.lms.deadlines import Lateness, StoredDeadline
 
 
 def stored_deadline(course: Course, lesson: str) -> StoredDeadline:
@@ -35,7 +35,7 @@ def stored_deadline(course: Course, lesson: str) -> StoredDeadline:
 class Penalties:
     def __init__(self, course: Course, rows: LessonRows, entered: Entered, settled_now: Collection[str]) -> None:
         self.rows, self.entered, self.settled_now = rows, entered, settled_now
-        self.course = course
+        self.rule = ConfiguredRule(course)
         self.warnings: list[str] = []
 
     def enter(self, scorecard: Scorecard) -> Scorecard:
@@ -45,12 +45,15 @@ class Penalties:
             return scorecard
         notebook = self.rows.notebooks[student]
         stored = notebook.late_submission_penalty
-        is_ours = student in self.entered.penalties and self.entered.penalties.pop(student) in (stored, None)
+        is_ours = self.entered.has_penalty(student, stored)
+        self.entered.penalties.pop(student, None)
         if stored and not is_ours:
             if not self._is_overruled(scorecard):
                 return replace(scorecard, nbgraders_penalty=stored)
             self.warnings.append(f"{student}: nbgrader's late penalty of {stored:g} gives way to the new deadline.")
-        scorecard = replace(scorecard, nbgraders_penalty=self._by_the_configured_rule(scorecard))
+        submission, lateness = self.rows.submissions[student], scorecard.record.lateness
+        points = self.rule.points_off(submission, self.rows.lesson.duedate, lateness, scorecard.earned)
+        scorecard = replace(scorecard, nbgraders_penalty=points)
         notebook.late_submission_penalty = scorecard.penalty or None
         if scorecard.penalty:
             self.entered.penalties[student] = scorecard.penalty
@@ -62,17 +65,21 @@ class Penalties:
             return is_settled_now or bool(self.rows.submissions[scorecard.student].extension)
         return is_settled_now and lateness.settled_by == "penalty" and not lateness.escapes_penalty
 
-    def _by_the_configured_rule(self, scorecard: Scorecard) -> float | None:
-        """What `nbgrader autograde` would take, with the plugin that nbgrader_config.py names."""
-        lateness, submission = scorecard.record.lateness, self.rows.submissions[scorecard.student]
-        due = self.rows.lesson.duedate
+
+class ConfiguredRule:
+    """What `nbgrader autograde` would take, with the plugin that nbgrader_config.py names."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+
+    def points_off(self, submission: Row, due: datetime | None, lateness: Lateness, earned: float) -> float | None:
         if lateness.late != "yes" or lateness.settled_by == "penalty" or not (due and submission.timestamp):
             return None
         seconds = (submission.timestamp - due).total_seconds()
         seconds -= submission.extension.total_seconds() if submission.extension else 0
         if seconds <= 0:
             return None
-        points = self._plugin.late_submission_penalty(scorecard.student, scorecard.earned, seconds)
+        points = self._plugin.late_submission_penalty(submission.student_id, earned, seconds)
         return max(0.0, float(points)) if points else None
 
     @cached_property

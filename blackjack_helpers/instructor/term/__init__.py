@@ -1,0 +1,1 @@
+"""`blackjack term`, which changes no marks. Read overview.py first: it calls the other files in order."""

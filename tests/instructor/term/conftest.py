@@ -1,0 +1,1 @@
+from tests.instructor.grading.evening import evening  # noqa: F401
