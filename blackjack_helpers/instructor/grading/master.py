@@ -8,7 +8,7 @@ from blackjack_helpers.instructor.course import Course
 from blackjack_helpers.instructor.mark_schemes import schemes_of
 from blackjack_helpers.instructor.release import package_files, student_copy
 from blackjack_helpers.ipynb import Notebook, read_notebook
-from blackjack_helpers.marking.assignment import Assignment, grade_id_of
+from blackjack_helpers.marking.assignment import Assignment, grade_id_of, is_answer
 
 
 def assignment_of(course: Course, lesson: str) -> Assignment:
@@ -17,6 +17,11 @@ def assignment_of(course: Course, lesson: str) -> Assignment:
     hidden = {grade_id_of(cell): cell for cell in cells if grade_id_of(cell)}
     schemes = schemes_of(read_notebook(course.master(lesson))["cells"])
     return Assignment(lesson, release, course.files_beside_master(lesson), hidden, schemes)
+
+
+def master_answers(course: Course, lesson: str) -> dict[str, str]:
+    cells = read_notebook(course.master(lesson))["cells"]
+    return {grade_id_of(cell): cell["source"] for cell in cells if is_answer(cell)}
 
 
 def _plain(notebook: Notebook) -> Notebook:

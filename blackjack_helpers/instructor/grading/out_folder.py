@@ -7,6 +7,7 @@ from blackjack_helpers.instructor.grading.attachments import illustrated_answers
 from blackjack_helpers.instructor.grading.pages import feedback_page, report_page
 from blackjack_helpers.instructor.grading.records import Store
 from blackjack_helpers.instructor.grading.scorecard import Scorecard
+from blackjack_helpers.instructor.grading.similarity.evidence import Likeness
 from blackjack_helpers.instructor.grading.summary import Summary
 from blackjack_helpers.instructor.lms import Matching, Person, Roster, Upload, write_feedback_zip, write_sheet
 from blackjack_helpers.marking.assignment import Assignment
@@ -71,8 +72,15 @@ def write_upload(out: Path, roster: Roster, matching: Matching, scorecards: Sequ
     return upload
 
 
-def write_report(out: Path, assignment: Assignment, scorecards: Sequence[Scorecard], summary: Summary) -> None:
-    _write_page(out / "report.html", report_page(assignment, scorecards, summary.concerns))
+def write_similar(out: Path, similar: Sequence[Likeness]) -> None:
+    rows = ({"student": each.pair.student, "other": each.other, "evidence": each.evidence} for each in similar)
+    write_sheet(out / "similar.csv", ["student", "other", "evidence"], rows)
+
+
+def write_report(
+    out: Path, assignment: Assignment, scorecards: Sequence[Scorecard], summary: Summary, similar: Sequence[Likeness]
+) -> None:
+    _write_page(out / "report.html", report_page(assignment, scorecards, summary.concerns, similar))
 
 
 def _write_page(path: Path, page: str) -> None:

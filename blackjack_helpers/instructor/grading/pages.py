@@ -10,12 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.instructor.grading.attachments import Picture
 from blackjack_helpers.instructor.grading.scorecard import Scorecard
+from blackjack_helpers.instructor.grading.similarity.evidence import Likeness
 from blackjack_helpers.instructor.grading.summary import Concern
 from blackjack_helpers.marking.assignment import Assignment, Question
 from blackjack_helpers.pictures.panel import prose, style
 from blackjack_helpers.pictures.values import counted
 
-MOST_MISTAKES = 15
+MOST_MISTAKES, MOST_PAIRS = 15, 100
 BANDS = 10
 
 
@@ -49,8 +50,7 @@ class PassRate:
 @dataclass(frozen=True)
 class CommonMistake:
     exercise: str
-    name: str
-    students: int
+    students: Sequence[str]
     example: Verdict
 
 
@@ -64,13 +64,17 @@ def feedback_page(scorecard: Scorecard, version: str, illustrated: Mapping[str, 
     )
 
 
-def report_page(assignment: Assignment, scorecards: Sequence[Scorecard], concerns: Sequence[Concern]) -> str:
+def report_page(
+    assignment: Assignment, scorecards: Sequence[Scorecard], concerns: Sequence[Concern], similar: Sequence[Likeness]
+) -> str:
     readable = [scorecard for scorecard in scorecards if not scorecard.record.unreadable]
     return TEMPLATES.get_template("report.html").render(
         assignment=assignment,
         scorecards=scorecards,
         readable=readable,
         concerns=concerns,
+        similar=similar,
+        most={"mistakes": MOST_MISTAKES, "pairs": MOST_PAIRS},
         **(_figures(assignment, readable) if readable else {}),
     )
 
@@ -104,12 +108,14 @@ def _pass_rate(question: Question, scorecards: Sequence[Scorecard]) -> PassRate:
 
 
 def _common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
-    failures: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
+    """Failures with no known cause go together only if they showed the same thing."""
+    failures: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
     for scorecard in scorecards:
         for test, result in scorecard.record.grading.results.items():
-            if result.verdict.status is Status.FAILING:
-                failures[test.removeprefix("test_"), result.verdict.mistake or "no known cause"].append(result.verdict)
+            if (verdict := result.verdict).status is Status.FAILING:
+                failures[test.removeprefix("test_"), verdict.mistake or verdict.text()][scorecard.student] = verdict
     mistakes = [
-        CommonMistake(exercise, name, len(verdicts), verdicts[0]) for (exercise, name), verdicts in failures.items()
+        CommonMistake(exercise, list(verdicts), next(iter(verdicts.values())))
+        for (exercise, _), verdicts in failures.items()
     ]
-    return sorted(mistakes, key=lambda mistake: mistake.students, reverse=True)[:MOST_MISTAKES]
+    return sorted(mistakes, key=lambda mistake: len(mistake.students), reverse=True)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
@@ -16,6 +16,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.instructor.course import Course
 from blackjack_helpers.instructor.lms import Person, Roll
 from blackjack_helpers.instructor.lms.deadlines import Arrival, Lateness
+from blackjack_helpers.ipynb import read_notebook, stamp_of
 from blackjack_helpers.marking.assignment import Question
 from blackjack_helpers.marking.result import CLOCK_STOPPED, Result
 from blackjack_helpers.storage import replace_file
@@ -189,6 +190,15 @@ class Store:
         if not self.file_path(digest).exists():
             replace_file(self.file_path(digest), data)
         return digest
+
+    def releases(self, records: Iterable[Record]) -> dict[str, dict[str, str]]:
+        """The cells' fingerprints in each release that these students worked from."""
+        found = {}
+        for release, digest in {each.grading.release: each.digest for each in records if not each.unreadable}.items():
+            with suppress(UserError):  # A script has no stamp.
+                if isinstance(cells := stamp_of(read_notebook(self.file_path(digest))).get("cells"), dict):
+                    found[release] = cells
+        return found
 
     def entered(self, earlier: Mapping[str, Record]) -> Entered:
         data = _read_if_there(self.folder / "entered.json")

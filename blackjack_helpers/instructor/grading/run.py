@@ -12,12 +12,14 @@ from blackjack_helpers.instructor.grading.gradebook.database import students_wit
 from blackjack_helpers.instructor.grading.gradebook.penalties import stored_deadline
 from blackjack_helpers.instructor.grading.gradebook.update import update_gradebook
 from blackjack_helpers.instructor.grading.marking_sheet import FilledRow, read_marking_sheets, write_marking_sheet
-from blackjack_helpers.instructor.grading.master import assignment_of, tests_version
+from blackjack_helpers.instructor.grading.master import assignment_of, master_answers, tests_version
 from blackjack_helpers.instructor.grading.options import Options
 from blackjack_helpers.instructor.grading.records import Entered, LastRun, Record, Store
 from blackjack_helpers.instructor.grading.scorecard import Scorecard
+from blackjack_helpers.instructor.grading.similarity.search import find_similar
 from blackjack_helpers.instructor.grading.summary import Summary, headline
 from blackjack_helpers.instructor.lms import Matching, Person, Register, Roll, Roster, read_roster
+from blackjack_helpers.pictures.values import counted
 
 
 class GradingRun:
@@ -179,4 +181,12 @@ class GradingRun:
                 "In Moodle, upload the marks (upload.csv) before the feedback (feedback.zip). "
                 "After feedback, Moodle takes the worksheet for out of date, and skips its marks."
             )
-        out_folder.write_report(out, self.assignment, scorecards, summary)
+        records = [scorecard.record for scorecard in scorecards]
+        master = master_answers(self.course, self.assignment.name)
+        similar = find_similar(self.assignment, master, records, self.store.releases(records))
+        out_folder.write_similar(out, similar)
+        if similar:
+            summary.warn(
+                f"Alike, with no mark changed: {counted(len(similar), 'pair')}. See the report or similar.csv."
+            )
+        out_folder.write_report(out, self.assignment, scorecards, summary, similar)

@@ -68,3 +68,18 @@ def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
     with (graded.root / "all.csv").open(encoding="utf-8") as file:
         exported = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
     assert exported == {"ada": "9.5", "bob": "10.0", "cy": "0.0", "di": "13.0"}
+
+
+def test_each_mistake_says_who_made_it_and_unknown_causes_stay_apart(evening, page):
+    def returning(number):
+        work = Work()
+        start = f"def hand_points(hand):\n    if len(hand) == 3:\n        return hash({number})"
+        return work.write("hand_points", work["hand_points"]["source"].replace("def hand_points(hand):", start))
+
+    wrong_ten = Work().write("hand_points", WRONG_TEN)
+    evening.hand_in(ada=returning(701), bob=returning(307), cy=returning(701), di=wrong_ten)
+    evening.grade("class")
+    page.goto((evening.out / "report.html").as_uri())
+    mistakes = page.locator("table").nth(1)
+    expect(mistakes.locator("details")).to_have_text(["Who made it ada, cy", "Who made it bob", "Who made it di"])
+    expect(mistakes.get_by_text("no known cause")).to_have_count(2)
