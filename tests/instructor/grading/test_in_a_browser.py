@@ -71,13 +71,11 @@ def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
 
 
 def test_each_mistake_says_who_made_it_and_unknown_causes_stay_apart(evening, page):
-    def returning(number):
-        work = Work()
-        start = f"def hand_points(hand):\n    if len(hand) == 3:\n        return hash({number})"
-        return work.write("hand_points", work["hand_points"]["source"].replace("def hand_points(hand):", start))
+    def returning(expression):
+        return Work().write("hand_points", f"def hand_points(hand):\n    return {expression}")
 
     wrong_ten = Work().write("hand_points", WRONG_TEN)
-    evening.hand_in(ada=returning(701), bob=returning(307), cy=returning(701), di=wrong_ten)
+    evening.hand_in(ada=returning("1 << -1"), bob=returning("range(1, 2, 0)"), cy=returning("1 << -1"), di=wrong_ten)
     evening.grade("class")
     page.goto((evening.out / "report.html").as_uri())
     mistakes = page.locator("table").nth(1)
