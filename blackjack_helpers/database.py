@@ -25,10 +25,16 @@ class Database:
 
     holds: str
     application_id: int
-    version: int
     tables: Sequence[str]
+    """As they were in version 1."""
     way_out: str
     """Tells the user how to go on with another file."""
+    upgrades: Sequence[Sequence[str]] = ()
+    """The statements that lead to version 2, then those to version 3, and so on."""
+
+    @property
+    def version(self) -> int:
+        return 1 + len(self.upgrades)
 
     @contextmanager
     def opened(self, path: Path, seconds_to_wait: float) -> Iterator[sqlite3.Connection]:
@@ -45,12 +51,12 @@ class Database:
             ) from problem
 
     def is_new(self, store: sqlite3.Connection) -> bool:
-        """Whether the file is still empty. Anything else but a sound file of this kind and version raises."""
+        """Whether the file is still empty. Anything else but a sound file of this kind, and no newer, raises."""
         (application,) = store.execute("PRAGMA application_id").fetchone()
         (version,) = store.execute("PRAGMA user_version").fetchone()
         if (application, version) == (0, 0) and not store.execute("SELECT 1 FROM sqlite_master").fetchall():
             return True
-        if application != self.application_id or version < self.version:
+        if application != self.application_id or version < 1:
             raise ForeignFile("this is some other database")
         if version > self.version:
             raise NewerFile(f"they are in a newer format ({version}) than this program's ({self.version})")
@@ -62,7 +68,14 @@ class Database:
         for table in self.tables:
             store.execute(f"CREATE TABLE {table}")
         store.execute(f"PRAGMA application_id = {self.application_id}")
-        store.execute(f"PRAGMA user_version = {self.version}")
+        store.execute("PRAGMA user_version = 1")
+
+    def upgrade(self, store: sqlite3.Connection) -> None:
+        """Call this within a transaction, so that a failure leaves the file as it was."""
+        (found,) = store.execute("PRAGMA user_version").fetchone()
+        for version, statements in enumerate(self.upgrades[found - 1 :], start=found + 1):
+            for statement in [*statements, f"PRAGMA user_version = {version}"]:
+                store.execute(statement)
 
 
 def _explain(problem: Exception) -> tuple[str, str]:

@@ -3,6 +3,8 @@ from hypothesis import settings
 
 from tests.browser import browser, page  # noqa: F401
 from tests.jupyter import lab, lab_server  # noqa: F401
+from tests.table.room import open_room  # noqa: F401
+from tests.table.visiting import visit  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -17,6 +17,7 @@ def add_commands(commands: "Commands") -> None:
     table.add_argument("--port", type=int, metavar="P", help="the port to listen on (8765); 0 picks a free one")
     table.add_argument("--balances", type=Path, metavar="FILE", help="where chips are kept; a new file starts afresh")
     table.add_argument("--turn", type=int, default=30, metavar="SECONDS", help="the time for a move (%(default)s)")
+    table.add_argument("--new-host-link", action="store_true", help="if someone has seen the host's link, replace it")
     table.set_defaults(run=_table)
 
 
@@ -35,5 +36,5 @@ def _table(arguments: argparse.Namespace) -> None:
         raise UserError(f"--turn is a number of seconds from 1 to 600, not {arguments.turn}.")
     balances = arguments.balances or data_folder() / "table.sqlite3"
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(run_table(arguments.host, port, balances, Pace(turn=arguments.turn)))
-    print("The table has stopped. Balances are saved, and unfinished rounds have returned their bets.")
+        asyncio.run(run_table(arguments.host, port, balances, Pace(turn=arguments.turn), arguments.new_host_link))
+    print("The table has stopped. Balances and seats are saved, and unfinished rounds have returned their bets.")

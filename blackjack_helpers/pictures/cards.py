@@ -1,6 +1,6 @@
 """Playing cards as SVG, for the notebook and the shared table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from blackjack_helpers.game.cards import Card, name_of, rank_of
 
@@ -30,7 +30,16 @@ SUIT_SHAPES = {
 
 def card_svg(card: Card | None) -> str:
     """One card, or the back of a card for None."""
-    label, drawing = ("face-down card", _back()) if card is None else (name_of(card), _face(card))
+    return _framed(card, _face)
+
+
+def large_print_svg(card: Card | None) -> str:
+    """The same, to be read from afar. Its left half says everything, so a hand can overlap."""
+    return _framed(card, _large_face)
+
+
+def _framed(card: Card | None, face: Callable[[Card], str]) -> str:
+    label, drawing = ("face-down card", _back()) if card is None else (name_of(card), face(card))
     return (
         f'<svg class="bj-card" role="img" aria-label="{label}" viewBox="0 0 72 100" width="72" height="100">'
         f'<rect x=".5" y=".5" width="71" height="99" rx="6" fill="#fffdf8" stroke="#777"/>{drawing}</svg>'
@@ -43,7 +52,6 @@ def cards_svg(cards: Iterable[Card | None]) -> str:
 
 def _face(card: Card) -> str:
     rank, suit = rank_of(card), card[-1]
-    ink = "#b3141f" if suit in "♥♦" else "#16181d"
     corner = f'<text x="10" y="16" font-size="14" letter-spacing="-1.5">{rank}</text>{_pip(suit, 10, 23, 0.65)}'
     if rank in PIPS:
         middle = "".join(_pip(suit, x, y, 1.15) for x, y in PIPS[rank])
@@ -55,10 +63,19 @@ def _face(card: Card) -> str:
             '<path d="M26 38l-2-11 7 5 5-8 5 8 7-5-2 11z" fill="#b08a2e"/>'
             f'<text x="36" y="58" font-size="19">{rank}</text>{_pip(suit, MIDDLE, 70, 1.1)}'
         )
-    return (
-        f'<g fill="{ink}" font-family="Arial,sans-serif" font-weight="bold" text-anchor="middle">'
-        f'{corner}<g transform="rotate(180 36 50)">{corner}</g>{middle}</g>'
-    )
+    return _inked(suit, f'{corner}<g transform="rotate(180 36 50)">{corner}</g>{middle}')
+
+
+def _large_face(card: Card) -> str:
+    rank, suit = rank_of(card), card[-1]
+    narrowed = ' textLength="34" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
+    corner = f'<text x="19" y="35" font-size="38"{narrowed}>{rank}</text>{_pip(suit, 19, 54, 2.1)}'
+    return _inked(suit, corner + _pip(suit, 51, 77, 3))
+
+
+def _inked(suit: str, drawing: str) -> str:
+    ink = "#b3141f" if suit in "♥♦" else "#16181d"
+    return f'<g fill="{ink}" font-family="Arial,sans-serif" font-weight="bold" text-anchor="middle">{drawing}</g>'
 
 
 def _pip(suit: str, x: int, y: int, scale: float) -> str:

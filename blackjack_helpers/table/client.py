@@ -5,6 +5,7 @@ import json
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from tornado import httpclient, iostream, websocket
@@ -32,7 +33,7 @@ class Line:
     name: str
 
     @classmethod
-    async def open(cls, link: Link, name: str, key: str) -> "Line":
+    async def open(cls, link: Link, name: str, key: str, code: str = "") -> "Line":
         """Take the seat, or raise a UserError that says what to try."""
         try:
             connecting = websocket.websocket_connect(link.url("socket", "ws"), connect_timeout=SECONDS_TO_CONNECT)
@@ -40,14 +41,14 @@ class Line:
         except (OSError, httpclient.HTTPClientError, websocket.WebSocketError) as problem:
             raise Unreachable(_advice(link, problem)) from None
         try:
-            line.send(type="join", name=name, key=key, room=link.room)
+            greeting = {"type": "claim", "code": code} if code else {"type": "join"}
+            line.send(**greeting, name=name, key=key, room=link.room)
             answer = await line.receive()
             if answer["type"] != "seated":
                 raise UserError(answer.get("reason", "That is not a blackjack table. Check the address."))
         except UserError:
             line.socket.close()
             raise
-        line.name = answer["name"]
         return line
 
     def send(self, **message: object) -> None:
@@ -67,6 +68,8 @@ class Line:
         message: Message = json.loads(text)
         if message["type"] == "refused" and message["final"]:
             raise UserError(message["reason"])
+        if message["type"] == "seated":
+            self.name = message["name"]
         return message
 
 
@@ -84,9 +87,23 @@ def _advice(link: Link, problem: Exception) -> str:
     )
 
 
-async def reserve_seat(link: Link, name: str, key: str) -> None:
-    """Find out now whether the address, the room code and the name are good."""
-    (await Line.open(link, name, key)).socket.close()
+async def reserve_seat(link: Link, name: str, key: str, code: str = "") -> str:
+    """Find out now whether the address, the room code and the name are good. Gives the name as the table has it."""
+    line = await Line.open(link, name, key, code)
+    line.socket.close()
+    return line.name
+
+
+async def give_up_seat(link: Link, name: str, key: str, unless_called: set[str]) -> None:
+    """A name that the host has changed still leads to its seat, so the table is asked what the seat is called."""
+    with suppress(UserError):  # The table's last word is a refusal, and a table that has gone holds no seat.
+        line = await Line.open(link, name, key)
+        with closing(line.socket):
+            if line.name in unless_called:
+                return
+            line.send(type="leave")
+            while True:
+                await line.receive()
 
 
 class Robot:
@@ -97,6 +114,7 @@ class Robot:
         self.stop = threading.Event()
         self.played, self.won = 0, 0.0
         self._counted_deal: int | None = None
+        self._notice = ""
 
     async def play(self, link: Link, name: str, key: str) -> str:
         """Play, and return why it ended."""
@@ -114,7 +132,8 @@ class Robot:
 
     def _score(self) -> str:
         result = f"{'won' if self.won >= 0 else 'lost'} {abs(self.won):,.12g}"
-        return f"Your strategy has played {self.played} of {self.rounds} rounds, and {result} chips."
+        score = f"Your strategy has played {self.played} of {self.rounds} rounds, and {result} chips."
+        return f"{self._notice} {score}".strip()
 
     async def _keep_playing(self, link: Link, name: str, key: str) -> str:
         lost_at = None
@@ -144,6 +163,9 @@ class Robot:
             mine = next((seat for seat in game["seats"] if seat["name"] == line.name), None)
             me = next(seat for seat in table["seats"] if seat and seat["name"] == line.name)
             self._count(table["deal"], mine if not game["turn"] else None)
+            if me.get("notice"):
+                self._notice = me["notice"]
+                self.report(self._score())
             if table["step"] == answered:
                 continue
             if mine and game["turn"] == line.name:
@@ -165,7 +187,7 @@ class Robot:
         if self._counted_deal is None:
             self._counted_deal = deal if finished else 0
         elif finished and deal != self._counted_deal:
-            self._counted_deal = deal
+            self._counted_deal, self._notice = deal, ""
             self.played += 1
             self.won += finished["net"]
             self.report(self._score())

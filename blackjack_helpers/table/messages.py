@@ -1,7 +1,7 @@
 """What a client may send, and how fast. docs/table-protocol.md describes every message."""
 
 import json
-import unicodedata
+import secrets
 from typing import Any
 
 from blackjack_helpers.errors import UserError
@@ -9,19 +9,32 @@ from blackjack_helpers.errors import UserError
 Message = dict[str, Any]
 
 LONGEST_MESSAGE = 1_000
-LONGEST_NAME = 24
 SHORTEST_KEY = 16
 MESSAGES_A_SECOND, BURST = 20, 40
 
+HOST_FIELDS: dict[str, dict[str, type]] = {
+    "host": {"key": str},
+    "rename": {"name": str, "to": str},
+    "remove": {"name": str},
+    "free": {"name": str},
+    "door": {"open": bool},
+    "new_game": {},
+}
 FIELDS: dict[str, dict[str, type]] = {
     "join": {"name": str, "key": str, "room": str},
+    "claim": {"name": str, "key": str, "room": str, "code": str},
     "watch": {"table": int, "room": str},
     "bet": {"amount": int},
     "move": {"move": str, "step": int},
     "restart": {},
     "leave": {},
+    "tables": {},
+    "sit": {"table": int},
+    "invite": {},
     "ping": {},
+    **HOST_FIELDS,
 }
+KINDS = {str: "text", int: "a whole number", bool: "true or false"}
 
 
 class Refusal(UserError):
@@ -42,20 +55,13 @@ def parsed(text: str | bytes) -> Message:
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Refusal("message", f"A message is a JSON object whose type is one of: {', '.join(FIELDS)}.") from None
     if {field: type(value) for field, value in message.items() if field != "type"} != fields:
-        wanted = ", ".join(f"{field} ({'text' if kind is str else 'a whole number'})" for field, kind in fields.items())
+        wanted = ", ".join(f"{field} ({KINDS[kind]})" for field, kind in fields.items())
         raise Refusal("message", f"Besides its type, a {message['type']} message has {wanted or 'nothing'}.")
     return dict(message)
 
 
-def tidy_name(typed: str) -> str:
-    """The name with single spaces and composed accents, if it fits on a seat and can be seen."""
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    visible = name.replace("\u200c", "").replace("\u200d", "")  # Persian names and emoji need these joiners.
-    if not visible.strip() or len(name) > LONGEST_NAME:
-        raise Refusal("name", f"A name has 1 to {LONGEST_NAME} characters.")
-    if not visible.isprintable():
-        raise Refusal("name", "That name holds an invisible character. Type it again, without pasting.")
-    return name
+def is_code(typed: str, code: str) -> bool:
+    return typed.isascii() and secrets.compare_digest("".join(typed.split()).upper(), code)
 
 
 class Allowance:

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import logging
-import secrets
 import socket
 import sys
 import time
@@ -19,19 +18,20 @@ from tornado import httpserver, ioloop, netutil, web, websocket
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.cards import new_deck
 from blackjack_helpers.game.round import IllegalMove
-from blackjack_helpers.pictures.cards import card_svg
+from blackjack_helpers.pictures.cards import large_print_svg
 from blackjack_helpers.pictures.chips import chips_svg
 from blackjack_helpers.table.dealer import Pace
-from blackjack_helpers.table.ledger import Ledger
+from blackjack_helpers.table.host import HostDesk
+from blackjack_helpers.table.ledger import Ledger, new_host_key
 from blackjack_helpers.table.links import EVERY_NETWORK, THIS_COMPUTER, Link, reachable_hosts
 from blackjack_helpers.table.lobby import Lobby
-from blackjack_helpers.table.messages import Allowance, Refusal, parsed
+from blackjack_helpers.table.messages import HOST_FIELDS, Allowance, Refusal, is_code, parsed
 
 PAGE = Path(__file__).with_name("page")
 LARGEST_FRAME = 65_536
 SECONDS_TO_GREET = 10
 # On Windows, Tornado waits with select(), which takes 512 sockets at most.
-MOST_CONNECTIONS = 400 if sys.platform == "win32" else 1_500
+MOST_CONNECTIONS = 400 if sys.platform == "win32" else 3_000
 WRONG_ROOM = "The room code is missing or wrong. It is at the end of the address on the projector."
 
 
@@ -48,7 +48,7 @@ class Guarded(web.RequestHandler):
 
     def knows_room(self, typed: str) -> bool:
         room = self.settings["links"][0].room
-        return not room or (typed.isascii() and secrets.compare_digest(typed.strip().upper(), room))
+        return not room or is_code(typed, room)
 
     def turn_away(self, reason: str) -> None:
         self.set_status(403)
@@ -65,7 +65,7 @@ class Files(Guarded, web.StaticFileHandler):
 
 class Cards(Guarded):
     def get(self) -> None:
-        drawings = {card or "back": card_svg(card) for card in [*new_deck(), None]}
+        drawings = {card or "back": large_print_svg(card) for card in [*new_deck(), None]}
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
         self.write(f"export default {json.dumps(drawings)};")
 
@@ -89,11 +89,17 @@ class Projector(Guarded):
         self.render(str(PAGE / "projector.html"), link=link.url(), qr=code, private=not link.room)
 
 
+class HostPage(Guarded):
+    def get(self) -> None:
+        """The page holds nothing private. The key that follows the # in its link opens the socket."""
+        self.render(str(PAGE / "host.html"))
+
+
 class Connection(Guarded, websocket.WebSocketHandler):
     """Tornado itself refuses a browser whose origin is not this server."""
 
-    def initialize(self, lobby: Lobby, everyone: set["Connection"]) -> None:
-        self.lobby, self.everyone = lobby, everyone
+    def initialize(self, desk: HostDesk, everyone: set["Connection"]) -> None:
+        self.desk, self.lobby, self.everyone = desk, desk.lobby, everyone
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
@@ -111,17 +117,18 @@ class Connection(Guarded, websocket.WebSocketHandler):
             request = parsed(message)
             if "room" in request and not self.knows_room(request["room"]):
                 raise Refusal("room", WRONG_ROOM)
-            self.lobby.receive(self, request)
+            (self.desk if request["type"] in HOST_FIELDS else self.lobby).receive(self, request)
         except IllegalMove as refusal:
             self._refuse("move", str(refusal), final=False)
         except Refusal as refusal:
-            if refusal.about == "message":
-                self._refuse("message", str(refusal), final=False)
+            if refusal.about in ("message", "change"):
+                self._refuse(refusal.about, str(refusal), final=False)
             else:
                 self.dismiss(refusal.about, str(refusal))
 
     def on_close(self) -> None:
         self.everyone.discard(self)
+        self.desk.hosts.pop(self, None)
         self.lobby.disconnect(self)
 
     def send(self, text: str) -> None:
@@ -138,7 +145,8 @@ class Connection(Guarded, websocket.WebSocketHandler):
         self.send(json.dumps({"type": "refused", "about": about, "reason": reason, "final": final}))
 
     def _dismiss_if_silent(self) -> None:
-        if self in self.everyone and self not in self.lobby.seated and self not in self.lobby.watching:
+        greeted = self in self.lobby.seated or self in self.lobby.watching or self in self.desk.hosts
+        if self in self.everyone and not greeted:
             self.dismiss("silence", f"Join or watch within {SECONDS_TO_GREET} seconds of connecting.")
 
 
@@ -158,9 +166,11 @@ async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> Asyn
     room = "" if host in THIS_COMPUTER else lobby.ledger.room
     links = [Link(each, sockets[0].getsockname()[1], room) for each in reachable_hosts(host)]
     everyone: set[Connection] = set()
+    desk = HostDesk(lobby)
     routes: list[Any] = [
-        (r"/socket", Connection, {"lobby": lobby, "everyone": everyone}),
+        (r"/socket", Connection, {"desk": desk, "everyone": everyone}),
         (r"/projector", Projector),
+        (r"/host", HostPage),
         (r"/cards\.js", Cards),
         (r"/chips/([0-9]{1,18}(?:\.5)?)\.svg", Chips),
         (r"/(|\w+\.js|\w+\.css)", Files, {"path": str(PAGE), "default_filename": "index.html"}),
@@ -174,7 +184,8 @@ async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> Asyn
     )
     server = httpserver.HTTPServer(application, max_body_size=LARGEST_FRAME, idle_connection_timeout=5, body_timeout=5)
     server.add_sockets(sockets)
-    clocks = [ioloop.PeriodicCallback(lobby.keep_time, 100), ioloop.PeriodicCallback(lobby.post_leaderboard, 1_000)]
+    chores = {lobby.keep_time: 100, lobby.post_leaderboard: 1_000, desk.post_overview: 1_000}
+    clocks = [ioloop.PeriodicCallback(chore, milliseconds) for chore, milliseconds in chores.items()]
     for clock in clocks:
         clock.start()
     try:
@@ -188,19 +199,24 @@ async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> Asyn
         await server.close_all_connections()
 
 
-async def run_table(host: str, port: int, balances: Path, pace: Pace) -> None:
+async def run_table(host: str, port: int, balances: Path, pace: Pace, new_host_link: bool = False) -> None:
     """Serve until interrupted."""
     logging.getLogger("tornado.access").setLevel(logging.ERROR)
     _allow_many_sockets()
     sockets = listen(host, port)
     with contextlib.closing(Ledger(balances)) as ledger:
+        if new_host_link:
+            ledger.host_key = new_host_key()
+            ledger.save_all()
         async with serving(Lobby(ledger, pace), host, sockets) as links:
             for link in links:
                 print(f"Players:   {link.url()}\nProjector: {link.url('projector')}")
+                print(f"Host:      {link._replace(room='').url('host')}#{ledger.host_key}")
+            print("The host's link is for you alone. Keep it off the projector.")
             if host in THIS_COMPUTER:
                 print("Only this computer can join. To let a class in, add --host 0.0.0.0.")
             elif host in EVERY_NETWORK and len(links) > 1:
-                print("This computer is on several networks. Use the pair of links that a student's phone can open.")
+                print("This computer is on several networks. Use the links that a student's phone can open.")
             print(f"Balances are kept in {balances}. Press Ctrl+C to stop.", flush=True)
             await asyncio.Event().wait()
 

@@ -17,7 +17,6 @@ SECONDS_TO_WAIT = 15
 PROFILES = Database(
     holds="profiles",
     application_id=int.from_bytes(b"BJCP"),
-    version=1,
     tables=["profiles (name TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, pushes INTEGER, blackjacks INTEGER)"],
     way_out="To use another folder, set BLACKJACK_HOME.",
 )

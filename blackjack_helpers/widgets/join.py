@@ -9,7 +9,7 @@ from blackjack_helpers.game.round import HIGHEST_BET
 from blackjack_helpers.game.strategy import Strategy, check_strategy
 from blackjack_helpers.pictures.panel import panel
 from blackjack_helpers.table.links import Link, read_link
-from blackjack_helpers.table.messages import tidy_name
+from blackjack_helpers.table.names import tidy_name
 from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_helpers.widgets.strategy import show_strategy
 
@@ -17,29 +17,34 @@ IF_IT_FAILS = "If it does not open, compare the address with the projector's, an
 BY_HAND = "A strategy can play your seat only where the course is installed. Here, play by its chart, which is below."
 
 
-def join(address: str, name: str, strategy: Strategy | None = None, *, bet: int = 10, rounds: int = 20) -> None:
+def join(
+    address: str, name: str, strategy: Strategy | None = None, *, bet: int = 10, rounds: int = 20, code: str = ""
+) -> None:
     """Take a seat at the shared table, for example `join('http://192.168.1.20:8765/?room=ABC234', 'Ann')`.
 
     With a `strategy`, your notebook plays the seat: it bets `bet` chips a round, for `rounds` rounds.
+    To bring your name and chips from your phone, press Move there, and give its code, as in `code='K7P2QX'`.
     """
     if for_nobody():
         return
     try:
-        link, name = read_link(address), _checked(name, strategy, bet, rounds)
+        link, name = read_link(address), _checked(name, strategy, bet, rounds, code)
     except (UserError, ValueError) as problem:
         raise Misuse(str(problem)) from None
     if IN_BROWSER:
-        _link_to_seat(link, name, strategy)
+        _link_to_seat(link, name, strategy, code)
     else:
         from blackjack_helpers.widgets.seat import take_seat
 
-        take_seat(link, name, strategy, bet, rounds)
+        take_seat(link, name, strategy, bet, rounds, code)
 
 
-def _checked(name: object, strategy: object, bet: object, rounds: object) -> str:
+def _checked(name: object, strategy: object, bet: object, rounds: object, code: object) -> str:
     """The name as the table shows it, if all of these make sense."""
     if not isinstance(name, str):
         raise UserError("After the address, join needs your name in quotes, as in join(address, 'Ann').")
+    if not isinstance(code, str):
+        raise UserError("Put the code in quotes, as in code='K7P2QX'.")
     if strategy is not None:
         check_strategy(strategy)
     for label, number in (("bet", bet), ("rounds", rounds)):
@@ -48,9 +53,9 @@ def _checked(name: object, strategy: object, bet: object, rounds: object) -> str
     return tidy_name(name)
 
 
-def _link_to_seat(link: Link, name: str, strategy: Strategy | None) -> None:
+def _link_to_seat(link: Link, name: str, strategy: Strategy | None, code: str) -> None:
     """A page that came by https may neither show nor talk to a table on plain http. It may link to one."""
-    page = f"{link.url()}#{urlencode({'name': name})}"
+    page = f"{link.url()}#{urlencode({'name': name} | ({'code': code} if code else {}))}"
     notes = [IF_IT_FAILS] if strategy is None else [IF_IT_FAILS, BY_HAND]
     anchor = f'<a href="{escape(page)}" target="_blank" rel="noreferrer" style="text-decoration:underline">'
     html = f"<p>{anchor}Open your seat at the table, in its own tab</a></p>" + "".join(f"<p>{n}</p>" for n in notes)

@@ -19,18 +19,15 @@ from blackjack_helpers.pictures.panel import panel, prose
 from blackjack_helpers.table.client import Robot, reserve_seat
 from blackjack_helpers.table.links import Link
 from blackjack_helpers.widgets.buttons import button, dim, row
+from blackjack_helpers.widgets.sittings import Sitting, begin
 
-_robots: dict[tuple[Link, str], Robot] = {}
 
-
-def take_seat(link: Link, name: str, strategy: Strategy | None, bet: int, rounds: int) -> None:
+def take_seat(link: Link, name: str, strategy: Strategy | None, bet: int, rounds: int, code: str) -> None:
     try:
         with ThreadPoolExecutor() as elsewhere:  # A notebook's own thread is already running an event loop.
-            elsewhere.submit(asyncio.run, reserve_seat(link, name, _key())).result()
+            name = elsewhere.submit(asyncio.run, reserve_seat(link, name, _key(), code)).result()
     except (UserError, ValueError) as problem:
         raise Misuse(str(problem)) from None
-    if earlier := _robots.pop((link, name.casefold()), None):
-        earlier.stop.set()
     # The key is in the widget alone, which is not saved with the notebook.
     page = f"{link.url()}#{urlencode({'name': name, 'key': _key()})}"
     if not in_notebook():
@@ -38,7 +35,8 @@ def take_seat(link: Link, name: str, strategy: Strategy | None, bet: int, rounds
         if strategy is not None:
             print(asyncio.run(Robot(strategy, bet, rounds, print).play(link, name, _key())))
         return
-    controls = [] if strategy is None else [_start_robot(link, name, strategy, bet, rounds)]
+    begin(sitting := Sitting(link, name, _key()))
+    controls = [] if strategy is None else [_start_robot(sitting, strategy, bet, rounds)]
     present("No table here? Run this cell again in JupyterLab.", "", ipywidgets.VBox([*controls, _frame(page)]))
 
 
@@ -65,7 +63,7 @@ def _frame(page: str) -> ipywidgets.HTML:
     )
 
 
-def _start_robot(link: Link, name: str, strategy: Strategy, bet: int, rounds: int) -> ipywidgets.HBox:
+def _start_robot(sitting: Sitting, strategy: Strategy, bet: int, rounds: int) -> ipywidgets.HBox:
     """Play in the background, and return the status line with its Stop button."""
     status = ipywidgets.HTML()
 
@@ -75,12 +73,12 @@ def _start_robot(link: Link, name: str, strategy: Strategy, bet: int, rounds: in
     def play() -> None:
         ending = "Your strategy stopped unexpectedly. Run this cell again."
         try:
-            ending = asyncio.run(robot.play(link, name, _key()))
+            ending = asyncio.run(robot.play(sitting.link, sitting.name, sitting.key))
         finally:
             report(ending)
             dim(stop, True)
 
-    robot = _robots[link, name.casefold()] = Robot(strategy, bet, rounds, report)
+    robot = sitting.robot = Robot(strategy, bet, rounds, report)
     stop = button("Stop", robot.stop.set)
     threading.Thread(target=play, daemon=True).start()
     return row(stop, status)

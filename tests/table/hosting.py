@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 
@@ -39,6 +40,12 @@ def hosted(folder, cards="", pace=PATIENT, port=0, shared=False):
         thread.join()
 
 
+def host_key(folder):
+    """Read before the table starts, since a running one holds the file."""
+    with closing(Ledger(folder / "table.sqlite3")) as ledger:
+        return ledger.host_key
+
+
 class Guest:
     def __init__(self, link, name=None, **options):
         self.socket = websocket.create_connection(link.url("socket", "ws"), timeout=20, **options)
@@ -51,18 +58,25 @@ class Guest:
         self.socket.send(json.dumps(message))
 
     def until(self, kind, wanted=lambda message: True):
-        while True:
-            message = json.loads(self.socket.recv())
+        deadline = time.monotonic() + 60  # The server's pings keep the socket from timing out.
+        while time.monotonic() < deadline:
+            opcode, data = self.socket.recv_data(control_frame=True)
+            if opcode == websocket.ABNF.OPCODE_PING:
+                continue
+            message = json.loads(data)
             if message["type"] == "table":
                 self.table = message
             if message["type"] == kind and wanted(message):
                 return message
+            assert message["type"] != "refused", message
+        raise TimeoutError(f"No such {kind} message came. The table is {self.table}")
+
+    def sees(self, wanted):
+        return self.table if wanted(self.table) else self.until("table", wanted)
 
     def move(self, move):
         """Wait for the turn, make the move, and wait for its result."""
-        if not (self.table["round"] and self.table["round"]["turn"] == self.name):
-            self.until("table", lambda table: table["round"] and table["round"]["turn"] == self.name)
-        step = self.table["step"]
+        step = self.sees(lambda table: table["round"] and table["round"]["turn"] == self.name)["step"]
         self.send(type="move", move=move, step=step)
         return self.until("table", lambda table: table["step"] != step)
 

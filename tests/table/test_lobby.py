@@ -1,4 +1,4 @@
-"""The game's rules of conduct, on a clock that the tests turn by hand."""
+"""The game's rules of conduct."""
 
 import json
 import random
@@ -9,69 +9,11 @@ import pytest
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.round import MOVES, IllegalMove
-from blackjack_helpers.game.shoe import Shoe
 from blackjack_helpers.table import lobby as lobby_module
-from blackjack_helpers.table.dealer import Pace
 from blackjack_helpers.table.ledger import Ledger
-from blackjack_helpers.table.lobby import Lobby
 from blackjack_helpers.table.messages import Refusal
 from tests.table.hosting import chips_at
-
-PACE = Pace()
-TWO_HANDS = "2♠ 10♥ 10♦ 3♥ 9♥ 7♣ 4♦ K♠"  # Ann has 5 and Bob 19, against 17.
-
-
-class Room:
-    def __init__(self, path, cards):
-        self.now, self.ledger = 0, Ledger(path)
-        self.lobby = Lobby(self.ledger, PACE, lambda: Shoe(seed=0, stacked=cards.split()), lambda: self.now)
-
-    def wait(self, seconds):
-        self.now += seconds
-        self.lobby.keep_time()
-
-    def deal(self, *names, bet=10):
-        windows = [Window(self, name) for name in names]
-        for window in windows:
-            window.say("bet", amount=bet)
-        return windows
-
-
-class Window:
-    def __init__(self, room, name, key="k" * 16):
-        self.lobby, self.name, self.heard, self.dismissed = room.lobby, name, [], None
-        self.say("join", name=name, key=key)
-
-    def send(self, text):
-        self.heard.append(text)
-
-    def dismiss(self, about, reason):
-        self.dismissed = reason
-        self.lobby.disconnect(self)
-
-    def say(self, kind, **fields):
-        self.lobby.receive(self, {"type": kind, **fields})
-
-    def move(self, move):
-        self.say("move", move=move, step=self.table["step"])
-
-    @property
-    def table(self):
-        return json.loads(self.heard[-1])
-
-
-@pytest.fixture
-def open_room(tmp_path):
-    rooms = []
-
-    def open_room(cards=TWO_HANDS):
-        for room in rooms:
-            room.ledger.close()
-        rooms[:] = [Room(tmp_path / "table.sqlite3", cards)]
-        return rooms[0]
-
-    yield open_room
-    rooms[0].ledger.close()
+from tests.table.room import PACE, TWO_HANDS, Window
 
 
 def test_tables_open_as_people_come_up_to_a_limit(open_room, monkeypatch):
@@ -254,10 +196,10 @@ def test_a_second_server_cannot_share_the_file(open_room):
     [
         b"x",
         b"name,chips\n" * 200,
-        "PRAGMA user_version = 2",
+        "PRAGMA user_version = 3",
         "PRAGMA application_id = 7",
         "DELETE FROM room",
-        "INSERT INTO accounts VALUES ('Ann', '', 'many', 0)",
+        "INSERT INTO accounts VALUES ('Ann', '', 'many', 0, 0, NULL, '0')",
     ],
     ids=lambda damage: str(damage)[:24],
 )

@@ -3,11 +3,11 @@
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
-from tests.table.hosting import hosted
-from tests.table.test_page import DESKTOP, PHONE, press, visit  # noqa: F401
+from tests.table.hosting import Guest, chips_at, hosted
+from tests.table.visiting import DESKTOP, PHONE, press
 
 
-def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp_path, lab, visit):  # noqa: F811
+def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp_path, lab, visit):
     with hosted(tmp_path, "8♠ K♥ 5♦ A♣  8♥ Q♦ 6♠ 7♣  K♠ A♥  10♦", shared=True) as link:
         ann, bob = visit(link.url(), PHONE, "Ann"), visit(link.url(), DESKTOP, "Bob")
         lab.open_cells(
@@ -33,3 +33,23 @@ def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp
         screenshot(cell, "table-notebook")
         by_hand = lab.run("2", f"join({link.url()!r}, 'Cy')")
         expect(by_hand.frame_locator("iframe").locator(".me .name")).to_have_text("Cy")
+
+
+def test_a_corrected_name_ends_the_old_strategy_and_a_code_brings_a_name_from_a_phone(tmp_path, lab, visit):
+    with hosted(tmp_path, shared=True) as link:
+        phone = visit(link.url(), PHONE, "Ann")
+        call = f"join({link.url()!r}, {{}}, strategy={{{{}}}})"
+        lab.open_cells("again", "from blackjack_helpers import join", call.format("'Anm'"), call.format("'Bot'"))
+        expect(phone.locator(".stake")).to_have_count(2)
+        expect(lab.run("1", call.format("'Ann'"))).to_contain_text("press Move there")
+        expect(phone.get_by_role("group", name="Anm")).to_contain_text("away")
+        press(phone, "Move")
+        press(phone, "Get a code")
+        expect(phone.locator("#own-code")).not_to_be_empty()
+        witness = Guest(link, "Undecided")
+        output = lab.run("1", call.format(f"'ann', code={phone.locator('#own-code').inner_text()!r}"))
+        expect(output.frame_locator("iframe").locator(".me .name")).to_have_text("Ann")
+        witness.until("table", lambda table: chips_at(table) == {"Ann": 990, "Undecided": 1000, "Bot": 990})
+        expect(lab.cell("2")).not_to_contain_text("Stopped")
+        lab.run("2", "# " + call.format("'Bot'"))
+        expect(phone.get_by_role("group", name="Bot")).to_contain_text("away")

@@ -1,7 +1,10 @@
 // A player's page: the name box, the buttons, and what they send.
 
-import { byId, card, draw, element, setText } from "./felt.js";
+import { deal, stopDealing } from "./dealing.js";
+import { byId, element, kept, setText } from "./dom.js";
+import { card, draw } from "./felt.js";
 import { connect, roomInLink } from "./line.js";
+import { openMoving, showInvitation, showTables } from "./moving.js";
 import { clink, flick, switchEffects, switchMusic } from "./sound.js";
 import { partOf, seatOf, sentences, status } from "./words.js";
 
@@ -9,43 +12,41 @@ const DOUBLE_CLICK_MS = 500;
 
 const fromNotebook = new URLSearchParams(location.hash.slice(1));
 const moveButtons = [...document.querySelectorAll("[data-move]")];
-let line, me, table, online, resting, freshAmount = true;
-
-/** Reads a stored value, after writing it if one is given. A browser may forbid storage, most often in a frame. */
-function kept(storage, name, value) {
-  try {
-    if (value !== undefined) window[storage].setItem(`blackjack-1-${name}`, value);
-    return window[storage].getItem(`blackjack-1-${name}`);
-  } catch {
-    return value;
-  }
-}
+let line, me, table, said = [], online, resting, freshAmount = true;
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
 const key = fromNotebook.get("key") ?? kept("localStorage", "key") ?? kept("localStorage", "key", newKey());
 
 function sitDown() {
-  const greeting = { type: "join", name: byId("name").value, key, room: byId("room").value };
+  const [name, room, code] = ["name", "room", "code"].map((id) => byId(id).value);
+  me = null;
   line?.close();
-  line = connect(() => greeting, hear);
+  line = connect(() => ({ name: me ?? name, key, room, ...(code ? { type: "claim", code } : { type: "join" }) }), hear);
 }
 
 function showSeated(seated) {
   byId("door").hidden = seated;
-  for (const id of ["felt", "controls", "leave"]) byId(id).hidden = !seated;
+  for (const id of ["felt", "controls", "move", "leave"]) byId(id).hidden = !seated;
 }
 
 function hear(message) {
   if (message.type === "seated") {
-    me = message.name;
+    me = byId("name").value = message.name;
+    byId("code").value = "";
     online = true;
     kept("localStorage", "name", kept("sessionStorage", "name", me));
     kept("sessionStorage", "room", byId("room").value);
     setText("trouble", "");
     showSeated(true);
   } else if (message.type === "table") {
-    show(message);
+    if (message.step !== table?.step) setText("trouble", "");
+    deal(message, show).forEach(flick);
+  } else if (message.type === "tables") {
+    showTables(message.tables, table.number, line);
+  } else if (message.type === "invitation") {
+    showInvitation(message, me, byId("room").value);
   } else if (message.reason) {
+    byId("moving").close();
     setText("trouble", message.reason);
     if (message.type === "lost") online = false;
     if (message.final) showDoor(message.about);
@@ -55,45 +56,51 @@ function hear(message) {
 
 function showDoor(about) {
   table = null;
+  stopDealing();
   kept("sessionStorage", "name", "");
   showSeated(false);
   setText("table-number", "");
   if (about === "room") byId("room-box").hidden = false;
+  byId("code-box").hidden = about !== "name";
   byId(about === "room" ? "room" : "name").focus();
 }
 
 function show(next) {
-  const said = table ? sentences(table) : [];
   const money = (state) => state?.seats.map((seat) => seat?.chips).join();
   if (money(next) !== money(table)) clink();
-  if (next.step !== table?.step) setText("trouble", "");
   table = next;
-  draw(table, me).forEach(flick);
-  setText("status", status(table, me));
-  const log = byId("commentary");
-  log.append(...sentences(table).filter((each) => !said.includes(each)).map((each) => element("p", "", each)));
-  while (log.children.length > 40) log.firstChild.remove();
+  if (!table.dealing) tell();
   offer();
+  draw(table, me);
+}
+
+function tell() {
+  setText("status", status(table, me));
+  const log = byId("commentary"), now = sentences(table);
+  log.append(...now.filter((each) => !said.includes(each)).map((each) => element("p", "", each)));
+  while (log.children.length > 40) log.firstChild.remove();
+  said = now;
 }
 
 /** Buttons are dimmed and never disabled, so that they keep the keyboard's focus. */
 function offer() {
   const game = table.round, seat = seatOf(table, me), myTurn = game?.turn === me;
   const moves = myTurn ? game.moves : [];
+  if (!seat) return; // Renamed, and the table with the new name is on its way.
   const dim = (button, usable) => button.setAttribute("aria-disabled", !usable || !online || Boolean(resting));
-  for (const button of moveButtons) dim(button, moves.includes(button.dataset.move));
+  for (const button of moveButtons) dim(button, !table.dealing && moves.includes(button.dataset.move));
   dim(byId("bet"), !seat.bet);
   dim(byId("restart"), true);
   byId("amount").max = Math.floor(seat.chips + seat.bet);
   byId("controls").classList.toggle("turn", myTurn);
   document.title = myTurn ? "Your turn! Blackjack" : "Blackjack";
-  if (game?.turn && partOf(table, me)) showChoices(moves.includes("insure") ? "insurance" : "playing");
+  if ((game?.turn || table.dealing) && partOf(table, me)) showChoices(moves.includes("insure") ? "insurance" : "playing");
   else showChoices(seat.chips + seat.bet < 1 ? "broke" : "betting");
 }
 
 function showChoices(id) {
   if (!byId(id).hidden) return;
-  const followed = document.hasFocus() && !document.activeElement.closest("header");
+  const followed = document.hasFocus() && !document.activeElement.closest("header, dialog");
   for (const choices of document.querySelectorAll(".choices")) choices.hidden = choices.id !== id;
   if (id === "betting") {
     byId("amount").value = Math.min(byId("amount").value || 10, byId("amount").max);
@@ -128,6 +135,7 @@ for (const button of document.querySelectorAll("[data-add]")) {
 byId("amount").oninput = () => (freshAmount = false);
 byId("clear").onclick = () => (byId("amount").value = "");
 byId("restart").onclick = () => press(byId("restart"), { type: "restart" });
+byId("move").onclick = () => openMoving(line);
 byId("leave").onclick = () => line.send({ type: "leave" });
 byId("effects").onchange = ({ target }) => switchEffects(target.checked);
 byId("music").onchange = ({ target }) => switchMusic(target.checked);
@@ -149,4 +157,5 @@ const returning = fromNotebook.get("name") ?? kept("sessionStorage", "name");
 byId("fan").append(card("A♠"), card("K♥"));
 byId("name").value ||= returning || kept("localStorage", "name") || "";
 byId("room").value = roomInLink || kept("sessionStorage", "room") || "";
+byId("code").value = fromNotebook.get("code") ?? "";
 if (returning) sitDown();

@@ -16,6 +16,19 @@ function dealerResult({ dealer }) {
   return `The dealer has ${dealer.total === 21 && dealer.cards.length === 2 ? "blackjack" : dealer.total}.`;
 }
 
+const FORCED = { stand: "stood", decline: "declined insurance" };
+const forcedMove = (part, who) => part?.forced && `No move came, so the table ${FORCED[part.forced]} for ${who}.`;
+
+function insuranceResult(part) {
+  const net = part?.insurance_net;
+  return net && `Insurance ${net > 0 ? "paid" : "cost"} ${number(Math.abs(net))}.`;
+}
+
+function yourResult({ net, insurance }) {
+  const result = net ? `you ${net > 0 ? "win" : "lose"} ${number(Math.abs(net))}.` : "you break even.";
+  return insurance ? `In all, ${result}` : `Y${result.slice(1)}`;
+}
+
 function yourTurn(game, part) {
   if (game.phase === "insurance") return `The dealer shows an ace. Insure for ${number(part.hands[0].bet / 2)}?`;
   const index = part.hands.findIndex((hand) => hand.active);
@@ -25,6 +38,12 @@ function yourTurn(game, part) {
 
 /** The one line under the table. A projector has no `me`. */
 export function status(table, me) {
+  const part = partOf(table, me);
+  const news = seatOf(table, me)?.notice || forcedMove(part, "you");
+  return [news, insuranceResult(part), stateOfPlay(table, me)].filter(Boolean).join(" ");
+}
+
+function stateOfPlay(table, me) {
   const game = table.round, seat = seatOf(table, me), part = partOf(table, me);
   if (game?.turn) {
     if (game.turn === me) return yourTurn(game, part);
@@ -33,20 +52,21 @@ export function status(table, me) {
     return `${doing} ${seat.bet ? "You are in the next round." : "Bet to join the next round."}`;
   }
   if (!seat) return game ? `${dealerResult(game)} Place your bets.` : "Take a seat, and place your bet.";
-  const net = part && (part.net ? `You ${part.net > 0 ? "win" : "lose"} ${number(Math.abs(part.net))}.` : "You break even.");
   const next = seat.bet ? "Your bet is in." : seat.chips < 1 ? "You are out of chips." : "Place your bet.";
-  return part ? `${dealerResult(game)} ${net} ${next}` : next;
+  return part ? `${dealerResult(game)} ${yourResult(part)} ${next}` : next;
 }
 
 /** Everything on the table. A screen reader is told the sentences that are new. */
 export function sentences(table) {
   const holding = (who, hand) =>
     `${who}: ${hand.cards.map(cardName).join(", ")}. ${total(hand)}. ${OUTCOMES[hand.outcome] ?? ""}`;
-  const seats = table.seats.filter(Boolean);
+  const seats = table.seats.filter(Boolean), parts = table.round?.seats ?? [];
   return [
     ...seats.map((seat) => `${seat.name} is ${seat.here ? "seated" : "away"}.`),
     ...seats.filter((seat) => seat.bet).map((seat) => `${seat.name} bets ${number(seat.bet)}.`),
     ...(table.round ? [holding("Dealer", table.round.dealer)] : []),
-    ...(table.round?.seats ?? []).flatMap((seat) => seat.hands.map((hand) => holding(seat.name, hand))),
+    ...parts.flatMap((part) => part.hands.map((hand) => holding(part.name, hand))),
+    ...parts.filter((part) => part.forced).map((part) => forcedMove(part, part.name)),
+    ...parts.filter((part) => part.insurance_net).map((part) => `${part.name}: ${insuranceResult(part)}`),
   ];
 }
