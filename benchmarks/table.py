@@ -1,4 +1,4 @@
-"""300 players at `blackjack table`: how soon a move reaches its table, the server's memory, and where the chips went.
+"""1,000 players at `blackjack table`: how soon a move reaches its table, the server's memory, and where the chips went.
 
 The yardstick is a ping sent just before each move, which costs the server nothing but the trip.
 """
@@ -16,11 +16,13 @@ from contextlib import closing
 from pathlib import Path
 
 import psutil
+from tornado.websocket import websocket_connect
 
 from blackjack_helpers.game.strategy import pick_move
 from blackjack_helpers.table.client import Line
 from blackjack_helpers.table.ledger import STARTING_CHIPS, Ledger
 from blackjack_helpers.table.links import read_link
+from blackjack_helpers.table.server import allow_many_sockets
 
 STRATEGY = {("pair", points, up): "split" for points in (2, 7, 8, 11) for up in range(2, 12)}
 STRATEGY |= {("hard", 11, up): "double" for up in range(2, 12)}
@@ -69,11 +71,21 @@ def send_move(line, move, step):
         line.send(type="move", move=move, step=step)
 
 
-async def crowd(link, server, players, seconds):
+async def look_on(link, **greeting):
+    """As the projector and the host do. Each has the server go through every account once a second."""
+    line = Line(await websocket_connect(link.url("socket", "ws")), "")
+    line.send(**greeting)
+    while True:
+        await line.receive()
+
+
+async def crowd(link, host_key, server, players, seconds):
     """Play, kill the server in mid-round, and return its peak memory. One player a table stays, to see every round."""
     names = [f"Player {number}" for number in range(players)]
     lines = [await Line.open(link, name, name * 4) for name in names]
     tasks = [asyncio.create_task(play(link, name, lines[n], may_drop=n % 5 > 0)) for n, name in enumerate(names)]
+    tasks.append(asyncio.create_task(look_on(link, type="watch", table=1, room="")))
+    tasks.append(asyncio.create_task(look_on(link, type="host", key=host_key)))
     peak = 0
     for _ in range(seconds):
         await asyncio.sleep(1)
@@ -94,16 +106,18 @@ def p95(seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, default=300)
+    parser.add_argument("--players", type=int, default=1_000)
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
+    allow_many_sockets()
     with tempfile.TemporaryDirectory() as folder:
         balances = Path(folder) / "table.sqlite3"
         command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", str(balances)]
         with psutil.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
-                link = read_link(server.stdout.readline().split()[1])
-                peak = asyncio.run(crowd(link, server, options.players, options.seconds))
+                players, _, host = (server.stdout.readline().split()[1] for _ in range(3))
+                link, host_key = read_link(players), host.partition("#")[2]
+                peak = asyncio.run(crowd(link, host_key, server, options.players, options.seconds))
             finally:
                 if server.is_running():
                     server.kill()

@@ -202,7 +202,7 @@ async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> Asyn
 async def run_table(host: str, port: int, balances: Path, pace: Pace, new_host_link: bool = False) -> None:
     """Serve until interrupted."""
     logging.getLogger("tornado.access").setLevel(logging.ERROR)
-    _allow_many_sockets()
+    allow_many_sockets()
     sockets = listen(host, port)
     with contextlib.closing(Ledger(balances)) as ledger:
         if new_host_link:
@@ -221,7 +221,7 @@ async def run_table(host: str, port: int, balances: Path, pace: Pace, new_host_l
             await asyncio.Event().wait()
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """macOS starts a program with room for 256 open files."""
     if sys.platform != "win32":
         import resource

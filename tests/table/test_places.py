@@ -118,7 +118,7 @@ def test_the_dealers_name_and_blank_names_are_refused(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["Dale", "Dealer's Friend", "李雷", "علی\u200cرضا", "O'Neil", "7", "🦊", "Zoë"], ids=ascii
+    "name", ["Dale", "Dealer's Friend", "李雷", "علی\u200cرضا", "O'Neil", "7", ":)", "🦊", "Zoë"], ids=ascii
 )
 def test_real_names_are_welcome(name):
     assert tidy_name(name) == name

@@ -78,6 +78,21 @@ def test_a_killed_command_keeps_names_and_returns_bets(tmp_path):
                 server.kill()
 
 
+def test_the_hosts_link_stays_the_same_until_it_is_replaced(tmp_path):
+    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", tmp_path / "class.db"]
+    keys = []
+    for options in ([], [], ["--new-host-link"], []):
+        with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as server:
+            try:
+                players, _, private = (server.stdout.readline().split()[1] for _ in range(3))
+                keys.append(private.removeprefix(f"{players}host#"))
+                (host := Guest(read_link(players))).send(type="host", key=keys[-1])
+                assert host.until("overview")["players"] == []
+            finally:
+                server.kill()
+    assert keys[0] == keys[1] != keys[2] == keys[3]
+
+
 @pytest.mark.parametrize("typed", [" 127.0.0.2:8765/?room=abc234\n", "http://127.0.0.2/projector?ROOM=ABC234."])
 def test_an_address_is_read_as_people_type_it(typed):
     assert read_link(typed) == Link("127.0.0.2", 8765, "ABC234")
