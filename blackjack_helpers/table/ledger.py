@@ -1,12 +1,12 @@
 """The game in SQLite. A balance changes only when a round ends, so a round cut short returns its bets by itself."""
 
+import itertools
 import logging
 import secrets
 import sqlite3
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,7 +97,8 @@ class Ledger:
         self.save(self.accounts.values())
 
     def keep_copy(self) -> Path:
-        copy = self.path.with_stem(f"{self.path.stem}-until-{datetime.now():%Y-%m-%d-%H%M%S}")
+        names = (self.path.with_stem(f"{self.path.stem}-game-{number}") for number in itertools.count(1))
+        copy = next(name for name in names if not name.exists())
         self._store.execute("VACUUM INTO ?", [str(copy.absolute())])
         return copy
 

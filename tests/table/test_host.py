@@ -114,7 +114,8 @@ def test_a_new_game_keeps_those_present_and_a_copy_of_the_last(open_room, tmp_pa
     room.wait(PACE.result)
     room.host().say("new_game")
     assert (chips_at(bob.table), bob.table["round"]) == ({"Bob": 1000}, None) and "new game" in bob.seat["notice"]
+    room.host().say("new_game")
     after = open_room()
     assert (after.leaders(), list(after.ledger.accounts), after.ledger.room) == ({}, ["bob"], room.ledger.room)
-    with closing(Ledger(*tmp_path.glob("table-until-*.sqlite3"))) as copy:
+    with closing(Ledger(tmp_path / "table-game-1.sqlite3")) as copy:
         assert {account.name: account.chips for account in copy.accounts.values()} == {"Ann": 990, "Bob": 1010}

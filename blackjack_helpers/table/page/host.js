@@ -4,7 +4,7 @@ import { byId, element, kept, setText } from "./dom.js";
 import { connect } from "./line.js";
 import { number } from "./words.js";
 
-const MOST_ROWS = 200;
+const MOST_ROWS = 2000;
 
 // The key leaves the address bar at once, in case this screen is the one on the projector.
 const key = location.hash.slice(1) || kept("sessionStorage", "host") || "";
@@ -43,7 +43,8 @@ const retiredRow = (name) => element("li", "", who(name), action("Free", name, "
 /** A row stays the same element while its name is listed, so a click or the focus never passes to another player. */
 function list(id, names, newRow) {
   const holder = byId(id), rows = new Map([...holder.children].map((row) => [row.dataset.name, row]));
-  for (const [name, row] of rows) if (!names.includes(name)) row.remove();
+  const listed = new Set(names);
+  for (const [name, row] of rows) if (!listed.has(name)) row.remove();
   return names.map((name, i) => {
     const row = rows.get(name) ?? holder.insertBefore(newRow(name), holder.children[i] ?? null);
     row.dataset.name = name;
@@ -89,7 +90,9 @@ const line = connect(() => ({ type: "host", key }), (message) => {
 });
 
 byId("search").oninput = show;
-byId("door").onclick = () => line.send({ type: "door", open: !overview.open });
+byId("door").onclick = ({ detail: clicks }) => {
+  if (clicks < 2) line.send({ type: "door", open: !overview.open }); // A double click would undo itself.
+};
 byId("cancel").onclick = () => byId("asking").close();
 byId("new-game").onclick = () => ask(
   "Start a new game",
