@@ -166,6 +166,7 @@ def play_one_hand(deck):
         Edit("put its address and your name", "table-join", "''  # paste it between the quotes\nname = ''",
              "CLOSED_TABLE\nname = 'Ann'"),
         uncomment("your name below, and take off", "table-join", "join(", raises="Misuse"),
+        Edit("add it to the call", "table-join", "my_strategy())", "my_strategy(), code='K7P2QX')", raises="Misuse"),
     ],
 }
 # fmt: on
