@@ -4,7 +4,7 @@ import json
 import sqlite3
 
 from blackjack_helpers.game.money import plain
-from blackjack_helpers.table.dealer import SEATS, Listener
+from blackjack_helpers.table.dealer import Listener
 from blackjack_helpers.table.ledger import STARTING_CHIPS, Account
 from blackjack_helpers.table.lobby import Lobby
 from blackjack_helpers.table.messages import Message, Refusal, is_code
@@ -45,7 +45,7 @@ class HostDesk:
             {
                 "name": account.name,
                 "chips": plain(account.chips),
-                "table": None if account.place is None else account.place // SEATS + 1,
+                "table": None if account.place is None else self.lobby.table_of(account).number,
                 "here": account in present,
                 "free": not account.key_hashes,
             }
@@ -106,6 +106,5 @@ class HostDesk:
             else:
                 self.register.forget(account)
         self.ledger.is_open = True
-        self.ledger.save_all()  # In one step, so that a crash cannot leave half of each game.
         self.lobby.clear_tables()
         return f"A new game has begun. The last one is kept in {copy.name}."

@@ -59,12 +59,16 @@ class Lobby:
             player.listeners.remove(listener)
             if not player.listeners:
                 player.leaves_at = min(player.leaves_at, self.clock() + self.pace.away)
-                self._announce(self._table_of(player.account))
+                self._announce(self.table_of(player.account))
 
     def keep_time(self) -> None:
         for table in self.tables:
             if table.keep_time(self.clock()):
                 self._announce(table)
+
+    def table_of(self, account: Account) -> Table:
+        assert account.place is not None
+        return self.tables[account.place // SEATS]
 
     def present(self) -> set[Account]:
         return {player.account for player in self.seated.values()}
@@ -91,7 +95,7 @@ class Lobby:
         self.close_windows(account, "removed", reason)
         showing = self._tables_showing(account)
         if player := self._player(account):
-            self._table_of(account).expel(player, self.clock())
+            self.table_of(account).expel(player, self.clock())
         self._announce(*showing)
 
     def clear_tables(self) -> None:
@@ -112,12 +116,8 @@ class Lobby:
             self.tables.append(Table(len(self.tables) + 1, self.new_shoe(), self.ledger, self.pace))
         return self.tables[number - 1]
 
-    def _table_of(self, account: Account) -> Table:
-        assert account.place is not None
-        return self.tables[account.place // SEATS]
-
     def _player(self, account: Account) -> Player | None:
-        return None if account.place is None else self._table_of(account).seats[account.place % SEATS]
+        return None if account.place is None else self.table_of(account).seats[account.place % SEATS]
 
     def _windows(self, account: Account) -> list[Listener]:
         return list(player.listeners) if (player := self._player(account)) else []
@@ -133,7 +133,7 @@ class Lobby:
             if number > MOST_TABLES:
                 raise Refusal("full", "Every seat is taken. Try again in a few minutes.")
             self._table(number).seat(player := Player(account))
-        table = self._table_of(account)
+        table = self.table_of(account)
         table.save_stake(player)  # They are about to hear of any returned bet, so the next start need not tell them.
         self.watching.pop(listener, None)
         self.seated[listener] = player
@@ -153,7 +153,7 @@ class Lobby:
                 code = self.register.invite(player.account, self.clock())
                 _send(listener, type="invitation", code=code, minutes=CODE_MINUTES)
             case _:
-                self._play(self._table_of(player.account), player, message)
+                self._play(self.table_of(player.account), player, message)
 
     def _play(self, table: Table, player: Player, message: Message) -> None:
         now = self.clock()

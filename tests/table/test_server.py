@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection
 
 import pytest
@@ -62,34 +63,36 @@ def test_a_shared_table_needs_its_room_code_everywhere(tmp_path):
             web.close()
 
 
+@contextmanager
+def command_until_killed(folder, *options):
+    """Run `blackjack table`, and give the players', the projector's and the host's links."""
+    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", folder / "class.db"]
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            yield [server.stdout.readline().split()[1] for _ in range(3)]
+        finally:
+            server.kill()
+
+
 def test_a_killed_command_keeps_names_and_returns_bets(tmp_path):
-    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", tmp_path / "class.db"]
     settled = 1000
     for _ in range(2):
-        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                link = read_link(server.stdout.readline().split()[1])
-                ann = Guest(link, "Ann")
-                assert (link.host, link.room, chips_at(ann.table)) == ("127.0.0.1", "", {"Ann": settled})
-                ann.send(type="bet", amount=100)
-                if ann.until("table")["round"]["phase"] == "over":
-                    settled = chips_at(ann.table)["Ann"]
-            finally:
-                server.kill()
+        with command_until_killed(tmp_path) as (players, _, _):
+            link = read_link(players)
+            ann = Guest(link, "Ann")
+            assert (link.host, link.room, chips_at(ann.table)) == ("127.0.0.1", "", {"Ann": settled})
+            ann.send(type="bet", amount=100)
+            if ann.until("table")["round"]["phase"] == "over":
+                settled = chips_at(ann.table)["Ann"]
 
 
 def test_the_hosts_link_stays_the_same_until_it_is_replaced(tmp_path):
-    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", tmp_path / "class.db"]
     keys = []
     for options in ([], [], ["--new-host-link"], []):
-        with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                players, _, private = (server.stdout.readline().split()[1] for _ in range(3))
-                keys.append(private.removeprefix(f"{players}host#"))
-                (host := Guest(read_link(players))).send(type="host", key=keys[-1])
-                assert host.until("overview")["players"] == []
-            finally:
-                server.kill()
+        with command_until_killed(tmp_path, *options) as (players, _, private):
+            keys.append(private.removeprefix(f"{players}host#"))
+            (host := Guest(read_link(players))).send(type="host", key=keys[-1])
+            assert host.until("overview")["players"] == []
     assert keys[0] == keys[1] != keys[2] == keys[3]
 
 

@@ -59,7 +59,7 @@ function details({ chips, table, here, free }) {
 
 function show() {
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const sought = (name) => plain(name).includes(plain(byId("search").value.trim()));
+  const typed = plain(byId("search").value.trim()), sought = (name) => plain(name).includes(typed);
   const found = overview.players.filter((player) => sought(player.name)), shown = found.slice(0, MOST_ROWS);
   const rows = list("players", shown.map((player) => player.name), playerRow);
   rows.forEach((row, i) => (row.querySelector("small").textContent = details(shown[i])));

@@ -9,7 +9,7 @@ import { number, status } from "./words.js";
 const VISIT_MS = 20000;
 const OTHER_ROOM = "This address is out of use. Open the projector's link that `blackjack table` has just printed.";
 
-let table, lost, arrivedAt = performance.now(), movedAt = 0;
+let table, arrivedAt = performance.now(), movedAt = 0;
 
 const watch = (tableNumber) => ({ type: "watch", table: tableNumber, room: roomInLink });
 
@@ -43,10 +43,9 @@ function wander(busy) {
 
 const line = connect(() => watch(table?.number ?? 1), (message) => {
   if (message.reason) {
-    lost = true;
     document.body.classList.add("dead");
     setText("trouble", message.about === "room" ? OTHER_ROOM : message.reason);
-  } else if (lost) {
+  } else if (document.body.classList.contains("dead")) {
     line.close();
     location.reload(); // The server may have come back with another address.
   } else if (message.type === "table") {
