@@ -1,71 +1,7 @@
-"""Stock nbgrader and Formgrader read this file when they are started in this folder."""
-
-import os
-import sysconfig
-from contextlib import suppress
-
-from nbgrader import preprocessors as stock
-from nbgrader.exchange.default import ExchangeList
-
-from blackjack_helpers.instructor import preprocessors as ours
-from blackjack_helpers.instructor.leaks import RefuseLeaks
-
-
-class ListOrMakeExchange(ExchangeList):
-    """Formgrader lists the exchange as it opens, and hides its Release and Collect buttons if there is none."""
-
-    def ensure_root(self) -> None:
-        with suppress(OSError):
-            os.mkdir(self.root)
-        super().ensure_root()
-
+from blackjack_tools.release.configuration import set_up_course
 
 c = get_config()  # noqa: F821
-root = os.path.dirname(os.path.abspath(__file__))
-# nbgrader starts the `alembic` program by name, and .venv may not have been activated.
-os.environ["PATH"] = os.environ.get("PATH", "") + os.pathsep + sysconfig.get_path("scripts")
+set_up_course(c, __file__)
 
-c.CourseDirectory.root = root
-c.CourseDirectory.course_id = "blackjack"
-c.CourseDirectory.source_directory = "solutions"
-c.CourseDirectory.release_directory = "notebooks"
-c.Exchange.root = os.environ.get("BLACKJACK_EXCHANGE", os.path.join(root, "exchange"))
-c.ExchangeFactory.list = ListOrMakeExchange
-
-# notebooks/ is committed, and nbgrader would skip a lesson that it finds there without entering it in the gradebook.
-c.GenerateAssignment.force = True
-c.GenerateAssignment.preprocessors = [
-    ours.PrepareMaster,
-    RefuseLeaks,
-    stock.IncludeHeaderFooter,
-    stock.LockCells,
-    stock.ClearSolutions,
-    stock.ClearOutput,
-    stock.CheckCellMetadata,
-    ours.ShowPoints,
-    stock.ComputeChecksums,
-    stock.SaveCells,
-    stock.ClearHiddenTests,
-    stock.ClearMarkScheme,
-    stock.ComputeChecksums,
-    stock.CheckCellMetadata,
-    ours.LetRunAllFinish,
-    ours.StampRelease,
-]
-
-c.OverwriteCells.add_missing_cells = True
-c.Autograde.sanitize_preprocessors = [
-    stock.ClearOutput,
-    stock.DeduplicateIds,
-    stock.OverwriteKernelspec,
-    ours.RestoreAnswerCells,
-    stock.OverwriteCells,
-    stock.CheckCellMetadata,
-]
-c.Execute.store_widget_state = False
-
-c.GenerateFeedback.preprocessors = [
-    stock.GetGrades,
-    ours.HideHiddenTests,
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]
+# Your own nbgrader settings go below, for example:
+# c.CourseDirectory.course_id = "cs101"

@@ -134,7 +134,7 @@ def run_blackjack(arguments: list[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         os.chdir(ROOT)  # So that my-work/ is the same folder from wherever the course is started.
         arguments = ["lab", *arguments]
-    return hand_over("blackjack_helpers", *arguments)
+    return hand_over("blackjack_tools", *arguments)
 
 
 def main(arguments: list[str]) -> int:

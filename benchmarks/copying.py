@@ -7,7 +7,7 @@ import argparse
 import time
 
 from tests.course import ROOT
-from tests.instructor.grading.generated_class import GeneratedClass
+from tests.grading.generated_class import GeneratedClass
 
 LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("0*"))
 

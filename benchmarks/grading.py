@@ -21,7 +21,7 @@ import psutil
 from nbgrader.api import Grade, Gradebook
 
 from blackjack_helpers.ipynb import read_notebook, write_notebook
-from blackjack_helpers.marking.assignment import grade_id_of, is_answer
+from blackjack_tools.marking.assignment import grade_id_of, is_answer
 
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("0*"))
@@ -80,7 +80,7 @@ def marks(course: Path) -> dict[tuple[str, str], float | None]:
 
 
 def compare(lesson: str, size: int, with_stock: bool, folder: Path) -> str:
-    ours, grade = make_course(folder / "ours", lesson, size), ["blackjack_helpers", "grade", lesson, "--out", "out"]
+    ours, grade = make_course(folder / "ours", lesson, size), ["blackjack_tools", "grade", lesson, "--out", "out"]
     seconds, memory = measure(ours, grade)
     row = f"| {lesson} | {size:,} | {seconds:.1f} s | {memory:.0f} MB | {measure(ours, grade)[0]:.1f} s |"
     if not with_stock:

@@ -19,10 +19,10 @@ import psutil
 from tornado.websocket import websocket_connect
 
 from blackjack_helpers.game.strategy import pick_move
-from blackjack_helpers.table.client import Line
-from blackjack_helpers.table.ledger import STARTING_CHIPS, Ledger
-from blackjack_helpers.table.links import read_link
-from blackjack_helpers.table.server import allow_many_sockets
+from blackjack_helpers.table_client.client import Line
+from blackjack_helpers.table_client.links import read_link
+from blackjack_tools.table.ledger import STARTING_CHIPS, Ledger
+from blackjack_tools.table.server import allow_many_sockets
 
 STRATEGY = {("pair", points, up): "split" for points in (2, 7, 8, 11) for up in range(2, 12)}
 STRATEGY |= {("hard", 11, up): "double" for up in range(2, 12)}
@@ -112,7 +112,7 @@ def main():
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as folder:
         balances = Path(folder) / "table.sqlite3"
-        command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", str(balances)]
+        command = [sys.executable, "-m", "blackjack_tools", "table", "--port", "0", "--balances", str(balances)]
         with psutil.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 players, _, host = (server.stdout.readline().split()[1] for _ in range(3))

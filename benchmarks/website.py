@@ -22,7 +22,7 @@ from tests.browser import QUIET, chromium_path
 from tests.jupyter import Lab, jupyter_server
 from tests.site.website import LESSON_1, Site, served
 
-BLACKJACK = [sys.executable, "-m", "blackjack_helpers"]
+BLACKJACK = [sys.executable, "-m", "blackjack_tools"]
 CLICKS = 15
 TIME_A_HIT = """async table => {
     const cards = () => table.querySelectorAll('.bj-hand [role=img]').length;

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from blackjack_helpers.cli import main
+from blackjack_tools.cli import main
 
 expect.set_options(timeout=60_000)
 
@@ -123,7 +123,7 @@ class Lab:
 @pytest.fixture(scope="session")
 def lab_server(tmp_path_factory):
     home = tmp_path_factory.mktemp("lab")
-    command = [sys.executable, "-m", "blackjack_helpers", "lab", "--ServerApp.disable_check_xsrf=True"]
+    command = [sys.executable, "-m", "blackjack_tools", "lab", "--ServerApp.disable_check_xsrf=True"]
     with jupyter_server(command, home, cwd=home) as url:
         yield url, home / "my-work"
 

@@ -35,11 +35,9 @@ def test_the_wheel_holds_no_answer_or_hidden_case(installed):
 
 
 def test_the_wheel_carries_the_lessons(installed, tmp_path):
-    marker = installed / "blackjack_helpers" / "notebooks" / "01_lists" / "from-the-wheel.txt"
+    marker = installed / "blackjack_tools" / "notebooks" / "01_lists" / "from-the-wheel.txt"
     marker.touch()
-    assert (
-        python("-m", "blackjack_helpers", "lab", "--no-open", cwd=tmp_path, PYTHONPATH=str(installed)).returncode == 0
-    )
+    assert python("-m", "blackjack_tools", "lab", "--no-open", cwd=tmp_path, PYTHONPATH=str(installed)).returncode == 0
     assert sorted(path.stem for path in tmp_path.glob("my-work/*/*.ipynb")) == LESSONS
     assert (tmp_path / "my-work" / "01_lists" / marker.name).exists()
 

@@ -10,8 +10,10 @@ from functools import cache
 from types import FrameType
 
 RUNNER = os.path.dirname(__file__)
-PACKAGE = os.path.dirname(RUNNER)
-STAND_INS = (RUNNER, os.path.join(PACKAGE, "marking"))  # They play the part of Python's or IPython's own functions.
+PACKAGES = ("blackjack_helpers", "blackjack_tools")
+HELPERS, TOOLS = (os.path.join(os.path.dirname(os.path.dirname(RUNNER)), name) for name in PACKAGES)
+# These replace Python's and IPython's own functions, such as `input`, so to call them is to borrow nothing.
+ACTING_AS_PYTHON = (RUNNER, os.path.join(TOOLS, "marking"))
 LIBRARIES = [os.path.dirname(os.__file__), *(folder for folder in sys.path if folder.endswith("-packages"))]
 
 
@@ -43,8 +45,8 @@ def origin_of(filename: str) -> Origin:
     def inside(folder: str) -> bool:
         return os.path.normcase(filename).startswith(os.path.normcase(folder) + os.sep)
 
-    if inside(PACKAGE):
-        return Origin.LIBRARY if any(map(inside, STAND_INS)) else Origin.COURSE
+    if inside(HELPERS) or inside(TOOLS):
+        return Origin.LIBRARY if any(map(inside, ACTING_AS_PYTHON)) else Origin.COURSE
     if filename.startswith("<frozen") or any(map(inside, LIBRARIES)):
         return Origin.LIBRARY
     return Origin.STUDENT
@@ -53,7 +55,7 @@ def origin_of(filename: str) -> Origin:
 def origin_of_frame(frame: FrameType) -> Origin:
     """A dataclass's generated methods have no file, so their module decides."""
     filename = frame.f_code.co_filename
-    if filename == "<string>" and str(frame.f_globals.get("__name__")).startswith(("blackjack_helpers", "namedtuple_")):
+    if filename == "<string>" and str(frame.f_globals.get("__name__")).startswith((*PACKAGES, "namedtuple_")):
         return Origin.LIBRARY
     return origin_of(filename)
 

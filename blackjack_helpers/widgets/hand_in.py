@@ -30,15 +30,15 @@ def hand_in(file: str | os.PathLike[str] | None = None) -> None:
 
 def _on_this_computer(file: str | os.PathLike[str] | None, namespace: Namespace) -> None:
     # Every lesson's first cell imports hand_in, and should not wait for the code that starts processes.
-    from blackjack_helpers.marking.live import differences, own_file
-    from blackjack_helpers.marking.saved import review
+    from blackjack_tools.marking.saved_work.live import differences, own_file
+    from blackjack_tools.marking.saved_work.review import review_of
 
     path = Path(file) if file else own_file(namespace)
     if path is None:
         _say(NO_FILE)
         return
     try:
-        found = review(path)
+        found = review_of(path)
     except (UserError, OSError) as problem:
         _say(str(problem))
         return
@@ -48,7 +48,7 @@ def _on_this_computer(file: str | os.PathLike[str] | None, namespace: Namespace)
 
 
 async def _on_the_website(file: str | os.PathLike[str] | None, namespace: Namespace) -> None:
-    from blackjack_helpers.marking.live import differences
+    from blackjack_tools.marking.saved_work.live import differences
 
     own = Path(namespace["__session__"])
     path = os.path.normpath(own.parent / (file or own.name))

@@ -8,8 +8,8 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.round import HIGHEST_BET
 from blackjack_helpers.game.strategy import Strategy, check_strategy
 from blackjack_helpers.pictures.panel import panel
-from blackjack_helpers.table.links import Link, read_link
-from blackjack_helpers.table.names import tidy_name
+from blackjack_helpers.table_client.links import Link, read_link
+from blackjack_helpers.table_client.names import tidy_name
 from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_helpers.widgets.strategy import show_strategy
 

@@ -16,8 +16,8 @@ from blackjack_helpers.display import Misuse, in_notebook, present
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.strategy import Strategy
 from blackjack_helpers.pictures.panel import panel, prose
-from blackjack_helpers.table.client import Robot, reserve_seat
-from blackjack_helpers.table.links import Link
+from blackjack_helpers.table_client.client import Robot, reserve_seat
+from blackjack_helpers.table_client.links import Link
 from blackjack_helpers.widgets.buttons import button, dim, row
 from blackjack_helpers.widgets.sittings import Sitting, begin
 

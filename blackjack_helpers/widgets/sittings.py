@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from IPython import get_ipython
 from IPython.core.interactiveshell import ExecutionResult
 
-from blackjack_helpers.table.client import Robot, give_up_seat
-from blackjack_helpers.table.links import Link
+from blackjack_helpers.table_client.client import Robot, give_up_seat
+from blackjack_helpers.table_client.links import Link
 
 
 @dataclass(eq=False)

@@ -26,9 +26,9 @@ def test_a_lesson_loads_its_own_notes_and_nothing_heavy(lesson):
     answers = [source for name, source in master_cells(lesson).items() if not name.startswith("test_")]
     first = next(name for name in LESSON_OF if LESSON_OF[name] == lesson)
     _, modules = python("\n".join([*answers, f"check({first!r})", f"hint({first!r})", "progress()"]))
-    notes = {name for name in modules if name.startswith(f"{lessons.__name__}.")}
-    assert notes == {f"{lessons.__name__}.{lessons.CONTENTS[lesson].module}"}
-    assert not modules & {"psutil", "tornado", "ipywidgets", "blackjack_helpers.marking"}
+    notes = {name.split(".")[3] for name in modules if name.startswith(f"{lessons.__name__}.")}
+    assert notes == {lessons.CONTENTS[lesson].module}
+    assert not modules & {"psutil", "tornado", "ipywidgets", "blackjack_tools"}
 
 
 def test_the_table_of_contents_lists_what_the_notes_declare():
@@ -59,9 +59,8 @@ def test_every_released_mistake_keeps_its_name():
 
 
 def test_an_instructors_rule_can_import_the_shared_ones_as_released():
-    from blackjack_helpers.checks.kinds.hit_or_stand import stacked
-
     from blackjack_helpers.checks.kinds import dealing
+    from blackjack_helpers.checks.kinds.hit_or_stand import stacked
 
     assert dealing.MISTAKES[0].say == EXERCISES["deal_card"].mistakes[0].say
     assert stacked(["A♠"])[-1] == "A♠"

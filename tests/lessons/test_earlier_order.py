@@ -1,8 +1,8 @@
 """Some students' copies of lesson 2 have `deal_random` below `main`, which calls it."""
 
-from blackjack_helpers.cli import main
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_helpers.workspace.merge import merged
+from blackjack_tools.cli import main
+from blackjack_tools.lab.merge import merged
 from tests.course import ROOT
 from tests.marking.students import Work
 

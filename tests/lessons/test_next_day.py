@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from blackjack_helpers.marking.assignment import is_answer, is_test
+from blackjack_tools.marking.assignment import is_answer, is_test
 from tests.course import LESSON_OF, LESSONS
 from tests.lessons.instructions import EDITS
 from tests.marking.students import Work

@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from blackjack_helpers.instructor.mark_schemes import without_schemes
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_helpers.marking.assignment import Assignment, grade_id_of, is_answer
+from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answer
+from blackjack_tools.release.mark_schemes import without_schemes
 
 ROOT = Path(__file__).parents[2]
 LESSON = "01_lists"

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.marking.assignment import grade_id_of
-from blackjack_helpers.marking.limits import Limits
-from blackjack_helpers.marking.mark import mark_notebook
-from blackjack_helpers.marking.process import CAN_FORK
-from blackjack_helpers.marking.repair import repair
-from blackjack_helpers.marking.steps import Role, as_mended, as_written
-from blackjack_helpers.workspace.folder import released_lessons
+from blackjack_tools.lab.folder import released_lessons
+from blackjack_tools.marking.assignment import grade_id_of
+from blackjack_tools.marking.confine.process import CAN_FORK
+from blackjack_tools.marking.limits import Limits
+from blackjack_tools.marking.mark import mark_notebook
+from blackjack_tools.marking.mend.repair import repair
+from blackjack_tools.marking.run.steps import Role, as_mended, as_written
 from tests.marking.students import WRONG_TEN, Work, assignment_of
 
 ASSIGNMENT = assignment_of()

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from blackjack_helpers.marking.limits import Limits
-from blackjack_helpers.marking.process import CAN_FORK
+from blackjack_tools.marking.confine.process import CAN_FORK
+from blackjack_tools.marking.limits import Limits
 from tests.marking.habits import SETUPS
 from tests.marking.students import WRONG_TEN, Work, assignment_of
 from tests.marking.test_marking import POINTS, failed, run, with_hidden_test

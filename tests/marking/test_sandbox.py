@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from blackjack_helpers.marking.limits import Limits
-from blackjack_helpers.marking.process import Process
+from blackjack_tools.marking.confine.process import Process
+from blackjack_tools.marking.limits import Limits
 from tests.browser import skip_unless_ci
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has the sandbox")

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from blackjack_helpers import hand_in
-from blackjack_helpers.cli import main
+from blackjack_tools.cli import main
 from tests.browser import accessibility_faults, screenshot
 from tests.marking.students import WRONG_TEN, Work
 
@@ -17,7 +17,7 @@ HAND_IN = "from blackjack_helpers import hand_in\nhand_in()"
 
 def test_check_passes_finished_work_without_importing_nbgrader(tmp_path):
     path = Work().save(tmp_path / "mine.ipynb")
-    code = "import sys, blackjack_helpers.widgets.hand_in, blackjack_helpers.cli as c; assert c.main() == 0; "
+    code = "import sys, blackjack_helpers.widgets.hand_in, blackjack_tools.cli as c; assert c.main() == 0; "
     command = [sys.executable, "-c", code + "assert 'nbgrader' not in sys.modules", "check", path]
     done = subprocess.run(command, capture_output=True, cwd=tmp_path)
     assert done.returncode == 0 and b"5 of 5 checks pass" in done.stdout, done.stderr
@@ -73,7 +73,7 @@ def test_importing_hand_in_loads_no_marking_code():
     code = "import sys; from blackjack_helpers import hand_in; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "blackjack_helpers.widgets.hand_in" in loaded
-    assert not {"blackjack_helpers.marking", "psutil"} & set(loaded)
+    assert not {"blackjack_tools", "psutil"} & set(loaded)
 
 
 def test_hand_in_says_the_same_line_with_no_file_and_under_nbgrader(tmp_path, capsys, monkeypatch):

@@ -2,7 +2,7 @@ import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from blackjack_helpers.marking.source import parse
+from blackjack_tools.marking.source import parse
 from tests.course import reference
 
 

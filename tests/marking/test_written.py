@@ -1,8 +1,8 @@
 import nbformat
 import pytest
 
-from blackjack_helpers.marking.assignment import grade_id_of
-from blackjack_helpers.marking.repair import repair
+from blackjack_tools.marking.assignment import grade_id_of
+from blackjack_tools.marking.mend.repair import repair
 from tests.marking.students import Work, assignment_of
 from tests.marking.test_marking import bare
 

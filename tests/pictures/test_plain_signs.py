@@ -23,7 +23,7 @@ def piped(encoding, *arguments):
 )
 def test_a_check_is_readable(encoding, passed, failing, tmp_path):
     path = Work().write("hand_points", WRONG_TEN).save(tmp_path / "mine.ipynb")
-    said = piped(encoding, "-m", "blackjack_helpers", "check", path)
+    said = piped(encoding, "-m", "blackjack_tools", "check", path)
     assert f"{passed} passed: deal_card" in said and f"{failing} failing: hand_points" in said
     assert "hand_points(['10" in said and r"\u2" not in said
 
@@ -34,4 +34,4 @@ def test_a_students_tool_is_readable():
 
 
 def test_an_error_keeps_the_letters_that_it_can_and_escapes_the_rest():
-    assert r"Zoë\u0141+.ipynb" in piped("cp1252", "-m", "blackjack_helpers", "check", "ZoëŁ✓.ipynb")
+    assert r"Zoë\u0141+.ipynb" in piped("cp1252", "-m", "blackjack_tools", "check", "ZoëŁ✓.ipynb")

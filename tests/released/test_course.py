@@ -23,7 +23,10 @@ COMMENT = "Très bien: say what append does."
 
 @pytest.fixture
 def course(tmp_path):
-    return shutil.copytree(FROZEN / "course", tmp_path / "course")
+    """After the changelog's one step."""
+    course = shutil.copytree(FROZEN / "course", tmp_path / "course")
+    shutil.copy(ROOT / "nbgrader_config.py", course)
+    return course
 
 
 def rows(path, key="student"):
@@ -95,7 +98,7 @@ def test_the_class_follows_todays_master(course):
     assert COMMENT in feedback(course, "right")
 
 
-def test_stock_nbgrader_works_with_the_released_configuration(course):
+def test_stock_nbgrader_works_on_the_released_course(course):
     blackjack("release", cwd=course)
     assert "HIDDEN" not in sources(course / "notebooks" / LESSON / f"{LESSON}.ipynb")["test_count_aces"]
     files = (course / "autograded" / ".blackjack" / LESSON / "files").iterdir()

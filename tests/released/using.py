@@ -18,7 +18,7 @@ def python(*arguments, cwd):
 
 
 def blackjack(*arguments, cwd):
-    return python("-m", "blackjack_helpers", *arguments, cwd=cwd)
+    return python("-m", "blackjack_tools", *arguments, cwd=cwd)
 
 
 def sources(path):

@@ -17,7 +17,7 @@ def www(tmp_path_factory):
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "www"
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "course").exists():
-            command = [sys.executable, "-m", "blackjack_helpers", "release", "--check", "--site", folder / "course"]
+            command = [sys.executable, "-m", "blackjack_tools", "release", "--check", "--site", folder / "course"]
             subprocess.run(command, cwd=ROOT, check=True)
     return folder
 

@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from blackjack_helpers.cli import main
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.instructor.site import build, downloads, python_files
-from blackjack_helpers.instructor.site.front_page import front_page
+from blackjack_tools.cli import main
+from blackjack_tools.site import build, downloads, python_files
+from blackjack_tools.site.front_page import front_page
 from tests.course import LESSONS, ROOT, secrets_in
 from tests.marking.students import Work
 from tests.site.website import served
@@ -36,9 +36,9 @@ def test_it_holds_the_same_lessons_and_package_and_no_secret(www):
         }
     texts = [data.decode("utf-8", "replace") for name, data in files.items() if not name.endswith((".pyc", ".wasm"))]
     assert secrets_in("\n".join(texts)) == []
-    assert [name for name, data in files.items() if str(ROOT).encode() in data or b"blackjack-site-" in data] == [
-        "course.zip/blackjack_helpers/instructor/site/build.py"
-    ]
+    assert [name for name, data in files.items() if str(ROOT).encode() in data or b"blackjack-site-" in data] == []
+    tools = {name.split("/")[2] for name in files if name.startswith("course.zip/blackjack_tools/")}
+    assert {"marking", "browser"} < tools and tools.isdisjoint({"release", "grading", "lms", "site", "gradescope"})
 
 
 def test_a_lessons_title_stays_text():

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from blackjack_helpers.marking.assignment import is_answer
+from blackjack_tools.marking.assignment import is_answer
 from tests.browser import accessibility_faults, cards_of, screenshot
 from tests.course import LESSON_OF, LESSONS, ROOT
 from tests.marking.students import WRONG_TEN, Work, assignment_of
@@ -23,7 +23,7 @@ def assert_full_marks(notebook, lesson):
     course = notebook.parent / "course"
     shutil.copytree(ROOT / "solutions", course / "solutions")
     shutil.copy(ROOT / "nbgrader_config.py", course)
-    command = [sys.executable, "-m", "blackjack_helpers", "grade", lesson, notebook, "--student", "s1", "--out", "out"]
+    command = [sys.executable, "-m", "blackjack_tools", "grade", lesson, notebook, "--student", "s1", "--out", "out"]
     subprocess.run(command, cwd=course, check=True)
     [row] = csv.DictReader((course / "out" / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
     points = {each.name: each.points for each in assignment_of(lesson).questions if not each.is_written}

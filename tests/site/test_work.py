@@ -93,7 +93,7 @@ def test_a_corrected_lesson_is_announced_and_another_course_is_apart(site, serve
     (tmp_path / "solutions" / LESSON_1).with_name("my_checks.py").write_text("SUIT = '♠'", encoding="utf-8")
     next(cell for cell in master["cells"] if cell["id"] == "running")["source"] += " A correction."
     write_notebook(master, tmp_path / "solutions" / LESSON_1)
-    command = [sys.executable, "-m", "blackjack_helpers", "release", "--site", www / "spring"]
+    command = [sys.executable, "-m", "blackjack_tools", "release", "--site", www / "spring"]
     subprocess.run(command, cwd=tmp_path, check=True)
 
     spring.open()
@@ -116,7 +116,7 @@ def test_a_later_site_adds_lessons_and_only_a_dropped_one_is_announced(site, ser
     for lesson in ("01_lists", "02_dictionaries"):
         shutil.copytree(ROOT / "solutions" / lesson, tmp_path / "solutions" / lesson)
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    command = [sys.executable, "-m", "blackjack_helpers", "release", "--through", "01_lists", "--site", "week-1"]
+    command = [sys.executable, "-m", "blackjack_tools", "release", "--through", "01_lists", "--site", "week-1"]
     subprocess.run(command, cwd=tmp_path, check=True)
     autumn = Site(site.page, f"{server.url}autumn/")
 

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
-from blackjack_helpers.marking.assignment import is_answer
+from blackjack_tools.marking.assignment import is_answer
 from tests.jupyter import Lab
 from tests.marking.students import Work
 

@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 import websocket
 
 from blackjack_helpers.game.shoe import Shoe
-from blackjack_helpers.table.dealer import Pace
-from blackjack_helpers.table.ledger import Ledger
-from blackjack_helpers.table.lobby import Lobby
-from blackjack_helpers.table.server import listen, serving
+from blackjack_tools.table.dealer import Pace
+from blackjack_tools.table.ledger import Ledger
+from blackjack_tools.table.lobby import Lobby
+from blackjack_tools.table.server import listen, serving
 
 PATIENT = Pace(turn=600, betting=600, result=0)
 

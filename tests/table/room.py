@@ -5,11 +5,11 @@ import json
 import pytest
 
 from blackjack_helpers.game.shoe import Shoe
-from blackjack_helpers.table.dealer import Pace
-from blackjack_helpers.table.host import HostDesk
-from blackjack_helpers.table.ledger import Ledger
-from blackjack_helpers.table.lobby import Lobby
-from blackjack_helpers.table.messages import HOST_FIELDS
+from blackjack_helpers.table_client.messages import HOST_FIELDS
+from blackjack_tools.table.dealer import Pace
+from blackjack_tools.table.host import HostDesk
+from blackjack_tools.table.ledger import Ledger
+from blackjack_tools.table.lobby import Lobby
 
 PACE = Pace()
 TWO_HANDS = "2♠ 10♥ 10♦ 3♥ 9♥ 7♣ 4♦ K♠"  # Ann has 5 and Bob 19, against 17.

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from blackjack_helpers.table.ledger import Ledger
-from blackjack_helpers.table.messages import HOST_FIELDS, Refusal
+from blackjack_helpers.table_client.messages import HOST_FIELDS, Refusal
+from blackjack_tools.table.ledger import Ledger
 from tests.table.hosting import Guest, chips_at, host_key, hosted
 from tests.table.room import PACE, Window, key_of
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from blackjack_helpers.table.dealer import Pace
+from blackjack_tools.table.dealer import Pace
 from tests.table.hosting import Guest, hosted
 from tests.table.visiting import look_at, press
 

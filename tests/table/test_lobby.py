@@ -9,9 +9,9 @@ import pytest
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.round import MOVES, IllegalMove
-from blackjack_helpers.table import lobby as lobby_module
-from blackjack_helpers.table.ledger import Ledger
-from blackjack_helpers.table.messages import Refusal
+from blackjack_helpers.table_client.messages import Refusal
+from blackjack_tools.table import lobby as lobby_module
+from blackjack_tools.table.ledger import Ledger
 from tests.table.hosting import chips_at
 from tests.table.room import PACE, TWO_HANDS, Window
 

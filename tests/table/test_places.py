@@ -3,9 +3,9 @@
 import pytest
 
 from blackjack_helpers.game.round import IllegalMove
-from blackjack_helpers.table.messages import Refusal
-from blackjack_helpers.table.names import tidy_name
-from blackjack_helpers.table.register import CODE_MINUTES
+from blackjack_helpers.table_client.messages import Refusal
+from blackjack_helpers.table_client.names import tidy_name
+from blackjack_tools.table.register import CODE_MINUTES
 from tests.table.hosting import chips_at
 from tests.table.room import PACE, Window, key_of
 

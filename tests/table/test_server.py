@@ -15,8 +15,8 @@ import websocket
 from blackjack_helpers import join
 from blackjack_helpers.display import Misuse
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.table.client import Robot
-from blackjack_helpers.table.links import Link, read_link
+from blackjack_helpers.table_client.client import Robot
+from blackjack_helpers.table_client.links import Link, read_link
 from tests.table.hosting import Guest, chips_at, hosted
 
 MALFORMED = ["", "[]", "[" * 999, "x" * 5000, '{"type": []}', '{"type": "bet"}', '{"type": "ping", "seat": 2}']
@@ -66,7 +66,7 @@ def test_a_shared_table_needs_its_room_code_everywhere(tmp_path):
 @contextmanager
 def command_until_killed(folder, *options):
     """Run `blackjack table`, and give the players', the projector's and the host's links."""
-    command = [sys.executable, "-m", "blackjack_helpers", "table", "--port", "0", "--balances", folder / "class.db"]
+    command = [sys.executable, "-m", "blackjack_tools", "table", "--port", "0", "--balances", folder / "class.db"]
     with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             yield [server.stdout.readline().split()[1] for _ in range(3)]

@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack_helpers.terminal.profiles import store_path
+from blackjack_tools.terminal.profiles import store_path
 
 
 @pytest.fixture(autouse=True)

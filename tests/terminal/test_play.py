@@ -7,11 +7,11 @@ from unittest.mock import Mock
 import pytest
 
 from blackjack_helpers.game.record import Record
-from blackjack_helpers.terminal.play import play
-from blackjack_helpers.terminal.profiles import load_records
+from blackjack_tools.terminal.play import play
+from blackjack_tools.terminal.profiles import load_records
 from tests.game.stacking import stacked
 
-PLAY = [sys.executable, "-m", "blackjack_helpers", "play"]
+PLAY = [sys.executable, "-m", "blackjack_tools", "play"]
 # Whichever question comes, one of these answers it and the other is asked again.
 STAND_AND_GO_ON = b"s\ny\n"
 

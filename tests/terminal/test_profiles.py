@@ -3,11 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from blackjack_helpers.cli import main
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.record import Record
-from blackjack_helpers.terminal import profiles
-from blackjack_helpers.terminal.profiles import add_to_record, clean_name
+from blackjack_tools.cli import main
+from blackjack_tools.terminal import profiles
+from blackjack_tools.terminal.profiles import add_to_record, clean_name
 
 
 def run_sql(path, statement):

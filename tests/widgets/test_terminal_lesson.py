@@ -68,7 +68,7 @@ def test_the_answers_play_as_a_program_that_remembers(tmp_path):
         options = {"cwd": tmp_path, "env": os.environ | {"PYTHONUTF8": "1"}, "encoding": "utf-8", "check": True}
         return subprocess.run([sys.executable, *arguments], input=typed, capture_output=True, **options).stdout
 
-    python("-m", "blackjack_helpers", "script", ROOT / "solutions" / LESSON / f"{LESSON}.ipynb", "--out", "game.py")
+    python("-m", "blackjack_tools", "script", ROOT / "solutions" / LESSON / f"{LESSON}.ipynb", "--out", "game.py")
     for games in (2, 4):
         # Whichever question comes, it skips the answer that is meant for the other.
         assert f"games: {games}" in python("game.py", typed="Zoë\ns\ny\ns\nn\n")

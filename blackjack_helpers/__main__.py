@@ -1,4 +1,0 @@
-from blackjack_helpers.cli import main
-
-if __name__ == "__main__":
-    raise SystemExit(main())

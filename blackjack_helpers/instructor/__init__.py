@@ -1,1 +1,0 @@
-"""The instructor's side: releasing lessons and grading them."""

@@ -1,0 +1,37 @@
+"""The table's address: the links that the server hands out, and reading one as a student typed it."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from blackjack_helpers.errors import UserError
+
+DEFAULT_PORT = 8765
+THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
+
+
+class Link(NamedTuple):
+    host: str
+    port: int
+    room: str = ""
+
+    def url(self, path: str = "", scheme: str = "http") -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{scheme}://{host}:{self.port}/{path}" + (f"?{urlencode({'room': self.room})}" if self.room else "")
+
+
+def read_link(typed: object) -> Link:
+    """Only the host is needed. Spaces, a missing http:// and the projector's own address all do."""
+    is_address = isinstance(typed, str) and not re.search(r"[^\W\d]\s+[^\W\d]", typed)  # Not a few plain words.
+    text = "".join(str(typed).split()).strip("'\"<>.") if is_address else ""
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        if parts.scheme == "http" and parts.hostname and parts.hostname.encode("idna"):
+            room = parse_qs(parts.query.lower()).get("room", [""])[0].upper()
+            return Link(parts.hostname, parts.port or DEFAULT_PORT, room)
+    except ValueError:
+        pass
+    raise UserError(
+        f"{typed!r:.80} is not a table's address. Copy the whole address from the projector, in quotes. "
+        f"It looks like 'http://192.168.1.20:{DEFAULT_PORT}/?room=ABC234'."
+    )

@@ -1,1 +1,0 @@
-"""A student's own folder of lessons."""

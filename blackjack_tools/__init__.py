@@ -1,0 +1,1 @@
+"""The `blackjack` command, with one folder for each job."""

@@ -1,0 +1,1 @@
+"""Packs an autograder for Gradescope, and runs in it."""

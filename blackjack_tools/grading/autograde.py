@@ -1,0 +1,126 @@
+"""Runs each notebook that has changed, and scores its questions."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import read_notebook
+from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
+from blackjack_tools.course import Course
+from blackjack_tools.grading.attachments import with_pictures_cut_short
+from blackjack_tools.grading.formgrader import write_notebook_for_formgrader
+from blackjack_tools.grading.options import Options
+from blackjack_tools.grading.pool import Pool, open_pool
+from blackjack_tools.grading.records import Grading, Record, Store
+from blackjack_tools.marking.assignment import Assignment, Question
+from blackjack_tools.marking.confine.process import CAN_FORK
+from blackjack_tools.marking.confine.sandbox import readable_places
+from blackjack_tools.marking.limits import Limits
+from blackjack_tools.marking.mark import MarkedNotebook
+from blackjack_tools.marking.source import libraries_of
+
+MAX_ANSWER_CHARACTERS = 30_000  # a spreadsheet's cell holds 32,767
+MASTER_SECONDS, MASTER_WORK = 120, 100_000
+TIMES_THE_MASTER = 5
+
+
+def autograde(
+    records: Collection[Record], course: Course, assignment: Assignment, version: str, store: Store, options: Options
+) -> tuple[int, list[str]]:
+    """Bring each record up to date, and save it at once. Returns how many were run, and any warnings."""
+    key = f"{version}/{options.timeout:g}"
+    to_run = {record.student: record for record in records if _must_run(record, key, store, options)}
+    if not to_run:
+        return 0, []
+    with open_pool(options.jobs, options.scheduler) as pool:
+        master = course.master(assignment.name)
+        limits, protection, warnings = _try_the_master(pool, master, assignment, options, len(to_run))
+        print(protection, flush=True)
+        files = ((student, store.file_path(record.digest).read_bytes()) for student, record in to_run.items())
+        finished = pool.mark_all(files, assignment, limits)
+        for student, marked in tqdm(finished, "Grading", len(to_run), unit=" notebooks"):
+            record = to_run[student]
+            if isinstance(marked, str):
+                record.grading = Grading(key, problem=marked)
+            else:
+                record.grading = _grading_of(marked, assignment, key)
+                write_notebook_for_formgrader(marked, assignment, store.notebook_path(student))
+                if marked.execution.protection not in (protection, "", *warnings):
+                    warnings.append(marked.execution.protection)
+            store.save(record)
+    return len(to_run), warnings + _exposed_places(course, options)
+
+
+def _must_run(record: Record, key: str, store: Store, options: Options) -> bool:
+    if not record.digest:
+        return False
+    has_lost_its_copy = not record.unreadable and not store.notebook_path(record.student).exists()
+    return options.force or record.grading.key != key or has_lost_its_copy
+
+
+def _try_the_master(
+    pool: Pool, master: Path, assignment: Assignment, options: Options, count: int
+) -> tuple[Limits, str, list[str]]:
+    """The master's answers show what to import beforehand, how much a test may do, and whether the tests work."""
+    may_fork = CAN_FORK and not options.portable
+    work = options.timeout / MAX_CPU_SECONDS
+    limits = Limits(options.timeout, may_fork, _libraries_used(master, assignment), work=work)
+    generous = replace(limits, seconds=max(MASTER_SECONDS, limits.seconds), lesson_work=MASTER_WORK)
+    # Each worker gets a copy, so that they all start up at once.
+    *_, (_, marked) = pool.mark_all([("", master.read_bytes())] * min(pool.jobs, count), assignment, generous)
+    if isinstance(marked, str):
+        raise UserError(f"{master} cannot be run: {marked}.")
+    warnings = [
+        f"The master's own answer FAILS {name}, so that test may be wrong: {result.verdict.facts} {result.verdict.note}"
+        for name, result in marked.results.items()
+        if not result.passed
+    ]
+    if warnings and not marked.passed:
+        raise UserError(f"Nothing was graded, as {master.name} passes none of its own tests. {warnings[0]}")
+    seconds = max(limits.seconds, TIMES_THE_MASTER * marked.execution.slowest)
+    lesson_work = max(limits.lesson_work, TIMES_THE_MASTER * marked.execution.heaviest)
+    return replace(limits, seconds=seconds, lesson_work=lesson_work), marked.execution.protection, warnings
+
+
+def _libraries_used(master: Path, assignment: Assignment) -> tuple[str, ...]:
+    """What the master imports, apart from the files beside it."""
+    beside = {Path(name).parts[0].removesuffix(".py") for name in assignment.files}
+    modules = libraries_of(cell["source"] for cell in read_notebook(master)["cells"] if cell["cell_type"] == "code")
+    return tuple(module for module in modules if re.split("[.:]", module)[0] not in beside)
+
+
+def _grading_of(marked: MarkedNotebook, assignment: Assignment, key: str) -> Grading:
+    return Grading(
+        key,
+        repairs=marked.copy.repairs + marked.clock_notes,
+        release=marked.release,
+        answers={name: _shortened(text) for name, text in marked.copy.answers().items()},
+        results=marked.results,
+        scores={question.name: _score(question, marked, assignment) for question in assignment.questions},
+    )
+
+
+def _shortened(answer: str) -> str:
+    """A picture within the text must not push out the words after it."""
+    fits = len(answer) <= MAX_ANSWER_CHARACTERS
+    return answer if fits else with_pictures_cut_short(answer)[:MAX_ANSWER_CHARACTERS]
+
+
+def _score(question: Question, marked: MarkedNotebook, assignment: Assignment) -> float | None:
+    """As in nbgrader, an untouched written answer scores 0. Any other, and a task, waits for a person."""
+    if not question.is_written:
+        return marked.results[question.name].score(question.points)
+    is_untouched = marked.copy.answers().get(question.name) == assignment.hidden[question.name]["source"]
+    return 0 if is_untouched else None
+
+
+def _exposed_places(course: Course, options: Options) -> list[str]:
+    warnings = []
+    for secret in filter(None, (course.root, options.submissions, options.out)):
+        if any(secret.resolve().is_relative_to(place.resolve()) for place in readable_places()):
+            warnings.append(f"{secret} lies among Python's own files, so students' code could read it. Move it.")
+    return warnings

@@ -1,0 +1,121 @@
+"""A student's feedback and the class's report, each as one page that needs no network and runs no script."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from blackjack_helpers.checks.verdict import Status, Verdict
+from blackjack_helpers.pictures.panel import prose, style
+from blackjack_helpers.pictures.values import counted
+from blackjack_tools.grading.attachments import Picture
+from blackjack_tools.grading.scorecard import Scorecard
+from blackjack_tools.grading.similarity.evidence import Likeness
+from blackjack_tools.grading.summary import Concern
+from blackjack_tools.marking.assignment import Assignment, Question
+
+MOST_MISTAKES, MOST_PAIRS = 15, 100
+BANDS = 10
+
+
+def _verdict_panel(verdict: Verdict) -> str:
+    """Without its style, which the page's head holds once."""
+    return verdict.html().replace(style("panel"), "")
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "templates", encoding="utf-8"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+TEMPLATES.filters.update(number="{:g}".format, percent="{:.0%}".format, counted=counted)
+# These return HTML and escape what they are given, so only they are followed by `safe` in a template.
+TEMPLATES.globals.update(style=style, prose=prose, verdict_panel=_verdict_panel)
+
+
+@dataclass(frozen=True)
+class PassRate:
+    exercise: str
+    passed: int
+    not_started: int
+    share: float
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    exercise: str
+    students: Sequence[str]
+    example: Verdict
+
+
+def feedback_page(scorecard: Scorecard, version: str, illustrated: Mapping[str, Sequence[str | Picture]]) -> str:
+    return TEMPLATES.get_template("feedback.html").render(
+        assignment=scorecard.assignment,
+        scorecard=scorecard,
+        record=scorecard.record,
+        tests_version=version,
+        illustrated=illustrated,
+    )
+
+
+def report_page(
+    assignment: Assignment, scorecards: Sequence[Scorecard], concerns: Sequence[Concern], similar: Sequence[Likeness]
+) -> str:
+    readable = [scorecard for scorecard in scorecards if not scorecard.record.unreadable]
+    return TEMPLATES.get_template("report.html").render(
+        assignment=assignment,
+        scorecards=scorecards,
+        readable=readable,
+        concerns=concerns,
+        similar=similar,
+        most={"mistakes": MOST_MISTAKES, "pairs": MOST_PAIRS},
+        **(_figures(assignment, readable) if readable else {}),
+    )
+
+
+def _figures(assignment: Assignment, scorecards: Sequence[Scorecard]) -> dict[str, object]:
+    totals = [scorecard.total or 0 for scorecard in scorecards]
+    tested = [question for question in assignment.questions if not question.is_written]
+    return {
+        "mean": statistics.fmean(totals),
+        "median": statistics.median(totals),
+        "bands": _bands(totals, assignment.maximum),
+        "pass_rates": [_pass_rate(question, scorecards) for question in tested],
+        "mistakes": _common_mistakes(scorecards),
+    }
+
+
+def _bands(totals: Sequence[float], maximum: float) -> dict[str, int]:
+    """How many totals lie in each tenth of the maximum."""
+    labels = [f"{10 * band}–{10 * band + 9}%" for band in range(BANDS - 1)] + ["90%+"]
+    counts = dict.fromkeys(labels, 0)
+    for total in totals:
+        band = int(round(BANDS * total / (maximum or 1), 6))
+        counts[labels[max(0, min(band, BANDS - 1))]] += 1
+    return counts
+
+
+def _pass_rate(question: Question, scorecards: Sequence[Scorecard]) -> PassRate:
+    statuses = Counter(scorecard.record.grading.results[question.name].verdict.status for scorecard in scorecards)
+    passed = statuses[Status.PASSED]
+    return PassRate(question.title, passed, statuses[Status.NOT_STARTED], passed / len(scorecards))
+
+
+def _common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
+    """Failures with no known cause go together only if they showed the same thing."""
+    failures: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
+    for scorecard in scorecards:
+        for test, result in scorecard.record.grading.results.items():
+            if (verdict := result.verdict).status is Status.FAILING:
+                failures[test.removeprefix("test_"), verdict.mistake or verdict.text()][scorecard.student] = verdict
+    mistakes = [
+        CommonMistake(exercise, list(verdicts), next(iter(verdicts.values())))
+        for (exercise, _), verdicts in failures.items()
+    ]
+    return sorted(mistakes, key=lambda mistake: len(mistake.students), reverse=True)

@@ -1,0 +1,92 @@
+"""Where one student stands: each lesson's state, the weighted total, and whether they are slipping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from statistics import fmean
+
+from blackjack_tools.grading.term.lessons import Lesson, Work
+from blackjack_tools.grading.term.students import Student
+
+FALL, LOW = 20, 50  # percent
+
+
+class State(StrEnum):
+    MARKED = "marked"
+    TO_MARK = "still to mark"
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+    EXCUSED = "excused"
+    NOT_GRADED = "not graded"
+
+
+@dataclass(frozen=True)
+class Cell:
+    lesson: Lesson
+    state: State
+    work: Work | None
+
+    @property
+    def points(self) -> float | None:
+        return self.work.total if self.work else None
+
+    @property
+    def counts(self) -> bool:
+        return self.state is not State.EXCUSED and self.lesson.weight > 0 and self.lesson.maximum > 0
+
+    @property
+    def percent_so_far(self) -> float | None:
+        """Of the points that are marked, so that nobody slips for a marker who is behind."""
+        if self.state is State.MISSING:
+            return 0
+        marked = self.lesson.maximum - (self.work.unmarked if self.work else 0)
+        return None if self.points is None or marked <= 0 else min(100, 100 * self.points / marked)
+
+
+@dataclass
+class Standing:
+    student: Student
+    cells: list[Cell]
+
+    @cached_property
+    def total(self) -> float | None:
+        """A percentage. None if no lesson counts for this student."""
+        if not (cells := [cell for cell in self.cells if cell.counts]):
+            return None
+        shares = [(cell.points or 0) / cell.lesson.maximum for cell in cells]
+        return round(100 * fmean(shares, [cell.lesson.weight for cell in cells]), 2)
+
+    @property
+    def may_rise(self) -> bool:
+        return any(cell.counts and cell.state not in (State.MARKED, State.MISSING) for cell in self.cells)
+
+    @cached_property
+    def slipping(self) -> str:
+        """Why, or else empty."""
+        known = [(cell, percent) for cell in self.cells if cell.counts and (percent := cell.percent_so_far) is not None]
+        if not known or self.student.has_left:
+            return ""
+        (last, now), before = known[-1], [percent for _, percent in known[:-1]]
+        if last.state is State.MISSING:
+            return f"{last.lesson.name} is missing" if self.student.works else "has handed in nothing"
+        if before and round(fmean(before) - now, 6) >= FALL:
+            return f"{now:.0f}% in {last.lesson.name}, after {fmean(before):.0f}% before"
+        if before and max(before[-1], now) < LOW:
+            return f"{before[-1]:.0f}% and then {now:.0f}% in {last.lesson.name}"
+        return ""
+
+
+def standing_of(student: Student, lessons: Sequence[Lesson]) -> Standing:
+    return Standing(student, [Cell(each, _state(student, each), student.works.get(each.name)) for each in lessons])
+
+
+def _state(student: Student, lesson: Lesson) -> State:
+    work = student.works.get(lesson.name)
+    if lesson.name in student.excused_from:
+        return State.EXCUSED
+    if work is None:
+        return State.NOT_GRADED if student.id in lesson.collected else State.MISSING
+    if work.total is None:
+        return State.UNREADABLE if work.is_unreadable else State.NOT_GRADED
+    return State.TO_MARK if work.unmarked else State.MARKED

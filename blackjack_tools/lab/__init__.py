@@ -1,0 +1,1 @@
+"""Keeps a student's own folder of lessons, and opens it in JupyterLab."""

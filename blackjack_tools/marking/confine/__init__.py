@@ -1,0 +1,1 @@
+"""Gives a notebook a process of its own, with limits and a sandbox."""

@@ -1,0 +1,157 @@
+"""Starts a process for one notebook, talks to it, and stops it when it goes past a limit."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO, Any, Self
+
+import psutil
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.pictures.values import counted
+from blackjack_tools.marking.confine.sandbox import MAX_MEMORY_MB
+from blackjack_tools.marking.limits import BEING_MARKED, PATIENT_CLOCK, Died, Limits
+from blackjack_tools.packages import code_to_start
+
+CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork, and Windows has none.
+MAX_REPLY_BYTES = 1_000_000
+MAX_PROGRAMS = 8
+WATCH_EVERY = 0.1
+BUSY_CELL, SLOW_CELL = 20, 40  # how many times `Limits.seconds` a cell may take, on the processor and by the wall
+KEPT_VARIABLES = {"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "LANG", "LD_LIBRARY_PATH"}
+SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # Each thread would set aside a part of the memory that is allowed.
+    **BEING_MARKED,
+}
+
+_forkers = threading.local()
+
+
+class CannotStart(UserError):
+    """The fault is this computer's, and no student's."""
+
+
+class Process:
+    def __init__(self, folder: Path, limits: Limits, lesson: Sequence[str] = (), patient: bool = False) -> None:
+        """`lesson` is the student copy's code, for which the process prepares."""
+        self.lesson = json.dumps(lesson).encode("ascii") + b"\n"
+        self.limits, self.longest_silence = limits, limits.seconds * (PATIENT_CLOCK if patient else 1)
+        self.death: Died | None = None
+        self.asked = self.heard = 0
+        self.statement = (0, 0)
+        """The number and the line of the last statement that the running cell began."""
+        self.cleanup, self.finished = ExitStack(), threading.Event()
+        try:
+            self.requests, self.replies = self._forked() if limits.fork else self._started()
+            pid, self.protection = self.ask([str(folder), limits.work, limits.seconds])
+        except (Died, ConnectionError):
+            self.cleanup.close()
+            raise CannotStart(f"Python could not be started to run the notebook: {sys.executable}") from None
+        self.process = psutil.Process(pid)
+        self.watcher = threading.Thread(target=self._watch, args=[self.process.memory_info().rss], daemon=True)
+        self.watcher.start()
+
+    def ask(self, request: object) -> Any:
+        self.asked, self.statement = self.asked + 1, (0, 0)
+        try:
+            self.requests.write(json.dumps(request).encode("ascii") + b"\n")
+            self.requests.flush()
+            while True:
+                self.heard += 1
+                match json.loads(self.replies.readline(MAX_REPLY_BYTES)):
+                    case ["reply", reply]:
+                        return reply
+                    case ["statement", int(number), int(line)]:
+                        self.statement = number, line
+        except (OSError, ValueError, RecursionError):
+            raise self.death or Died("made Python crash or shut down") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.finished.set()
+        self.watcher.join()
+        self._kill()
+        with suppress(OSError):  # What is left in the buffer has nowhere to go.
+            self.cleanup.close()
+
+    def _started(self) -> tuple[IO[bytes], IO[bytes]]:
+        worker = self.cleanup.enter_context(_python("once", self.limits.modules, subprocess.PIPE, subprocess.PIPE))
+        assert worker.stdin and worker.stdout
+        worker.stdin.write(self.lesson)
+        return worker.stdin, worker.stdout
+
+    def _forked(self) -> tuple[IO[bytes], IO[bytes]]:
+        """Each thread keeps one forker, which ends when its connection closes."""
+        prepared = self.limits.modules, self.lesson
+        if getattr(_forkers, "prepared", None) != prepared or _forkers.process.poll() is not None:
+            _forkers.control, far_end = socket.socketpair()
+            with far_end:
+                _forkers.process = _python("fork", self.limits.modules, far_end.fileno(), subprocess.DEVNULL)
+            _forkers.control.sendall(self.lesson)
+            _forkers.control.recv(1)
+            _forkers.prepared = prepared
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            socket.send_fds(_forkers.control, [b"."], [theirs.fileno()])
+            return self.cleanup.enter_context(ours.makefile("wb")), self.cleanup.enter_context(ours.makefile("rb"))
+
+    def _watch(self, memory_at_start: int) -> None:
+        asked, heard, seconds = -1, -1, self.limits.seconds
+        cell_seconds = self.limits.cell_seconds or BUSY_CELL * seconds
+        used = used_when_asked = used_when_heard = idle = begun = 0.0
+        with suppress(psutil.Error):
+            while not self.death and not self.finished.wait(WATCH_EVERY):
+                before, used = used, sum(self.process.cpu_times()[:2])
+                if asked != self.asked:
+                    asked, used_when_asked, idle, begun = self.asked, used, 0.0, time.monotonic()
+                if heard != self.heard:
+                    heard, used_when_heard = self.heard, used
+                idle = idle + WATCH_EVERY if used == before else 0.0
+                if max(used - used_when_heard, idle) > self.longest_silence:
+                    self.death = _out_of_time(self.longest_silence)
+                elif used - used_when_asked > cell_seconds or time.monotonic() - begun > SLOW_CELL * seconds:
+                    self.death = _out_of_time(cell_seconds)
+                elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
+                    self.death = Died(f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped")
+                elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:
+                    self.death = Died("kept starting other programs, so it was stopped")
+        self._kill()
+
+    @property
+    def may_start_programs(self) -> bool:
+        return "seccomp" not in self.protection
+
+    def _kill(self) -> None:
+        with suppress(psutil.Error):
+            for process in self.process.children(recursive=True) if self.may_start_programs else []:
+                with suppress(psutil.Error):
+                    process.kill()
+            self.process.kill()
+        if sys.platform != "win32" and self.may_start_programs:
+            with suppress(OSError):  # Its session also holds the programs that it has disowned.
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+
+def _out_of_time(seconds: float) -> Died:
+    return Died(f"was still running after {counted(round(seconds, 1), 'second')}, so it was stopped", by_clock=True)
+
+
+def _python(mode: str, modules: Sequence[str], stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
+    """A Python that knows none of the instructor's variables, which may hold passwords."""
+    kept = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name == "PYTHONPATH"}
+    command = [sys.executable, "-P", "-c", code_to_start(f"{__package__}.worker"), mode, *modules]
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, env=kept | SETTINGS)

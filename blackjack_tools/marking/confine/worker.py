@@ -1,0 +1,92 @@
+"""The student's own process, and the clean process that forks one for each notebook. Both speak lines of JSON."""
+
+import asyncio
+import gc
+import json
+import os
+import pkgutil
+import random
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from blackjack_helpers.runner.watchdog import ALLOWANCE, Allowance
+from blackjack_tools.marking.confine.sandbox import confine
+from blackjack_tools.marking.judge.examiner import Examiner
+
+SECONDS_BETWEEN_BEATS = 0.2
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+def main() -> None:
+    """The arguments are `once` or `fork`, then the modules to import before any limit holds."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    mode, *modules = sys.argv[1:]
+    for module in modules:
+        with suppress(Exception):
+            pkgutil.resolve_name(module)
+    requests = open(os.dup(0), "rb")  # noqa: SIM115
+    examiner = Examiner(json.loads(requests.readline()))
+    if mode == "fork":
+        examiner.warm_up()
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    if mode == "once":
+        serve(examiner, requests, open(os.dup(1), "wb"))  # noqa: SIM115
+    requests.close()
+    fork_on_request(examiner, socket.socket(fileno=os.dup(0)))
+    os._exit(0)  # IPython would tidy up a folder that is gone.
+
+
+def fork_on_request(examiner: Examiner, control: socket.socket) -> None:
+    """Each request brings the new process's own connection, so no notebook ever passes through this one."""
+    if sys.platform == "linux":
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        control.send(b".")  # Ready.
+        while handles := socket.recv_fds(control, 1, 1)[1]:
+            if os.fork() == 0:
+                control.close()
+                serve(examiner, open(handles[0], "rb"), open(os.dup(handles[0]), "wb"))  # noqa: SIM115
+            os.close(handles[0])
+
+
+def serve(examiner: Examiner, requests: BinaryIO, replies: BinaryIO) -> NoReturn:
+    encode, decode, sending = json.JSONEncoder().encode, json.JSONDecoder().decode, threading.Lock()
+
+    def send(*message: object) -> None:
+        with sending:
+            replies.write(encode(message).encode("ascii") + b"\n")
+            replies.flush()
+
+    def beat() -> None:
+        """It falls silent in one long operation of Python's own, where no work is counted."""
+        while not threading.Event().wait(SECONDS_BETWEEN_BEATS):
+            send("beat")
+
+    try:
+        folder, *allowance = decode(requests.readline().decode("ascii"))
+        ALLOWANCE.set(Allowance(*allowance))
+        os.chdir(folder)
+        sys.path.insert(0, folder)
+        tempfile.tempdir = os.environ["BLACKJACK_HOME"] = folder
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        if sys.platform != "win32":
+            os.setsid()
+        random.seed(0)
+        # For `await`. It needs sockets, which are about to be refused.
+        asyncio.set_event_loop(asyncio.new_event_loop())
+        examiner.shell.attach(announce=lambda number, line: send("statement", number, line))
+        send("reply", [os.getpid(), confine(Path(folder))])
+        threading.Thread(target=beat, daemon=True).start()  # Only a thread that starts now is confined too.
+        for line in requests:
+            kind, arguments = decode(line.decode("ascii"))
+            send("reply", getattr(examiner, kind)(**arguments))
+    finally:
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Runs the cells and the tests, inside the notebook's own process."""

@@ -1,0 +1,145 @@
+"""What runs in the student's own process: one cell or one test for each request. Every reply is plain data."""
+
+import builtins
+import re
+from collections.abc import Collection, Sequence
+from types import ModuleType
+from typing import Any
+
+import blackjack_helpers
+from blackjack_helpers.checks import judge
+from blackjack_helpers.checks.catalogue import EXERCISES, load_lesson
+from blackjack_helpers.runner import ending, run
+from blackjack_helpers.runner.state import Namespace
+from blackjack_tools.marking.judge.graded_cell import GradedCell
+from blackjack_tools.marking.judge.seal import Seal
+from blackjack_tools.marking.judge.shell import CellRun, FencedShell
+from blackjack_tools.marking.result import Result
+
+MAX_REPORTED = 200  # names or troubles of one cell
+REHEARSALS = 30
+
+
+def is_tool(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+class Examiner:
+    def __init__(self, lesson: Sequence[str]) -> None:
+        """`lesson` is the student copy's code. What is slow happens here, once for every forked notebook."""
+        _load_what_it_names("\n".join(lesson))
+        self.shell = FencedShell.made()
+        self.names: Namespace = self.shell.user_ns
+        self.shell.run("None", CellRun())  # IPython imports parts of itself at its first cell.
+        self.shell.read_ahead(lesson)
+        self.seal = Seal()
+        self.given = _tools_in(vars(builtins) | self.names)
+        """What Python and the locked cells provide, which is what a test means by those names."""
+        self.pythons_own = set(self.given)
+        self.tools = _tools_in(self.names)
+        """The last function or module that each of the notebook's names led to."""
+        self.answers: dict[int, Namespace] = {}
+        """What each answer's cell left under the names that it changed."""
+        self.has_run_a_cell = self.has_mended_the_seal = False
+
+    def warm_up(self) -> None:
+        """Python speeds up a function after its first few calls. Every forked process then starts with that done."""
+        for number in range(REHEARSALS):
+            source = f"print({number})\nNone"
+            self.cell(source, is_example=True)
+            self.test("", source, source, work=1, forget=(), restore=())
+            run(print, [number])
+        self.has_run_a_cell = False
+
+    def cell(
+        self, source: str, keep_as: int | None = None, give_back_all_but: Collection[str] | None = None, **how: Any
+    ) -> dict[str, Any]:
+        """A variable may hide a function, as `list = [1]` does. The name can be given back after each statement."""
+        before, hidden = dict(self.names), dict[str, None]()
+
+        def look_for_hidden_tools() -> None:
+            for name in self._hidden_tools():
+                hidden[name] = None
+                if give_back_all_but is not None and name not in give_back_all_but:
+                    self.names[name] = self.tools[name] if name in self.tools else self.given[name]
+            self.tools |= _tools_in(self.names)
+
+        ran = self.shell.run(source, CellRun(after_each=look_for_hidden_tools, **how))
+        self.has_run_a_cell, bound = True, self._changed_since(before)
+        if keep_as is not None:
+            self.answers[keep_as] = bound
+        return _report(ran) | {"bound": list(bound)[:MAX_REPORTED], "hidden": list(hidden)[:MAX_REPORTED]}
+
+    def locked(self, binds: Collection[str], **how: Any) -> dict[str, Any]:
+        self.has_mended_the_seal |= self.has_run_a_cell and self.seal.mend()
+        report = self.cell(**how)
+        self.given |= _tools_in({name: self.names.get(name) for name in (*binds, *report["bound"])})
+        if self.seal.is_outdated():
+            self.seal = Seal()
+        return report
+
+    def skip(self, names: Collection[str]) -> None:
+        """In place of a cell that would have set these. If one of them matters, a NameError will show it."""
+        for name in names:
+            self.names.pop(name, None)
+            self.tools.pop(name, None)
+
+    def test(
+        self, title: str, source: str, visible: str, work: float, forget: Collection[str], restore: Sequence[int]
+    ) -> dict[str, Any]:
+        """`restore` are the cells whose names are first put back as they left them.
+
+        `forget` names the functions that brought an earlier process down, so that checks use stand-ins for them.
+        """
+        for place in restore:
+            self.names.update(self.answers[place])
+        self.skip(forget)
+        repairs = ["put back a replaced function"] if self.seal.mend() or self.has_mended_the_seal else []
+        test = GradedCell(title, source, visible, self.shell, self.given)
+        result = test.run(work)
+        if result.passed and self.seal.mend():
+            result = Result.failure(title, "changed_the_checks", f"{title} replaced a part of Python or of the checks.")
+        return {
+            "result": result.as_data(),
+            "by_clock": result.verdict.by_clock,
+            "is_defined": title in self.names,
+            "work_done": test.work_done,
+            "repairs": repairs + test.repairs if result.passed else [],
+        }
+
+    def do_without_stand_ins(self) -> None:
+        """For a master, whose answers must work with each other."""
+        vars(judge)["stand_ins_for"] = lambda *_: {}
+        self.seal = Seal()
+
+    def undefined(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if name not in self.names and name not in vars(builtins)]
+
+    def _hidden_tools(self) -> list[str]:
+        known = (*self.tools, *sorted(self.pythons_own & self.names.keys()))
+        return [name for name in known if not is_tool(self.names.get(name))]
+
+    def _changed_since(self, before: Namespace) -> Namespace:
+        changed = {name: now for name, now in self.names.items() if name not in before or before[name] is not now}
+        return {name: now for name, now in changed.items() if name not in self.shell.user_ns_hidden or is_tool(now)}
+
+
+def _load_what_it_names(code: str) -> None:
+    """The seal guards only what is loaded before a student's code runs."""
+    for exercise in re.findall(r"\bcheck\(['\"](\w+)", code) or [""]:
+        load_lesson(EXERCISES.lesson_of.get(exercise))
+    for name in {"check", *re.findall(r"\w+", code)}.intersection(blackjack_helpers.__all__):
+        setattr(blackjack_helpers, name, getattr(blackjack_helpers, name))
+
+
+def _tools_in(names: Namespace) -> Namespace:
+    return {name: value for name, value in names.items() if is_tool(value) and name.strip("_0123456789")}
+
+
+def _report(cell: CellRun) -> dict[str, Any]:
+    troubles = [
+        [line, "" if outcome.returned else ending(outcome), outcome.stopped.name if outcome.stopped else ""]
+        for line, outcome in cell.troubles[:MAX_REPORTED]
+    ]
+    facts = ("has_more_after_trouble", "is_unreadable", "is_out_of_memory", "work_done", "slept")
+    return {"troubles": troubles} | {fact: getattr(cell, fact) for fact in facts}

@@ -1,0 +1,106 @@
+"""Runs a master from top to bottom with none of the grader's kindness: no repair, no stand-in, no cell left out."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+from blackjack_helpers.ipynb import Cell
+from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answer, is_test
+from blackjack_tools.marking.confine.process import Process
+from blackjack_tools.marking.limits import Died, Limits
+from blackjack_tools.marking.result import Result
+from blackjack_tools.marking.run.one_pass import folder_for
+from blackjack_tools.marking.run.steps import Role, Step
+from blackjack_tools.marking.source import statements, syntax_error
+
+TEST_WORK = 100_000  # An instructor's own test may be heavy, so only the clock stops it.
+NOT_IMPORTED = re.compile(r"\((Name|Import|ModuleNotFound)Error")
+
+
+def first_fault(master: Sequence[Cell], assignment: Assignment, limits: Limits) -> str | None:
+    """Names the cell and the cause. `master` is the master's cells, and the tests are the assignment's."""
+    cells = dict(_code_cells(master, assignment))
+    with folder_for(assignment) as folder, Process(folder, limits, patient=True) as process:
+        process.ask(("do_without_stand_ins", {}))
+        for name, cell in cells.items():
+            try:
+                if fault := _test(cell, assignment, process) if is_test(cell) else _run(cell, process):
+                    return f"cell {name} {fault}"
+            except Died as died:
+                return f"cell {name} {died}. It starts `{Step(Role.OWN, cell['source']).line(1)}`."
+        for name, cell in cells.items():
+            if not _saved_errors(cell) and (missing := process.ask(("undefined", {"names": _needed_by(cell)}))):
+                return f"cell {name} uses `{missing[0]}`, which no cell defines or imports."
+    return None
+
+
+def _code_cells(master: Sequence[Cell], assignment: Assignment) -> Iterator[tuple[str, Cell]]:
+    """Those of the student copy, with the answers and hidden tests put back. Each has a name to be found by."""
+    originals = {grade_id_of(cell) or cell.get("id") or cell["source"]: cell for cell in master}
+    for number, cell in enumerate(assignment.release["cells"], start=1):
+        if cell["cell_type"] != "code":
+            continue
+        if name := grade_id_of(cell):
+            yield name, (originals if is_answer(cell) else assignment.hidden).get(name, cell)
+        elif "skip-execution" not in _tags(cell):
+            saved = originals.get(cell.get("id")) or originals.get(cell["source"], cell)
+            yield f"{cell.get('id', '')} (number {number})".strip(), saved | {"source": cell["source"]}
+
+
+def _test(cell: Cell, assignment: Assignment, process: Process) -> str | None:
+    question = next(question for question in assignment.questions if question.name == grade_id_of(cell))
+    title = assignment.exercises.get(question.answer, question.title)
+    request = {"title": title, "source": cell["source"], "visible": cell["source"], "work": TEST_WORK}
+    reply = process.ask(("test", request | {"forget": [], "restore": []}))
+    result = Result.from_data(reply["result"])
+    if not result.passed:
+        return f"fails{' a hidden case' if result.is_hidden else ''}: {result.verdict.text()}"
+    if reply["repairs"]:
+        return f"passes only because the grader {reply['repairs'][0]}."
+    if (score := result.score(question.points)) < question.points:
+        return f"ends with {score:g}, so the answer earns only that of its {question.points:g} points."
+    return None
+
+
+def _run(cell: Cell, process: Process) -> str | None:
+    step = Step(Role.OWN, cell["source"])
+    how = {"source": step.source, "is_counted": False}
+    is_locked = grade_id_of(cell) and not is_answer(cell)
+    report = process.ask(("locked", how | {"binds": step.names_set()}) if is_locked else ("cell", how))
+    if report["is_unreadable"]:
+        error = syntax_error(step.source) or SyntaxError("IPython cannot read it")
+        words = f"has an error ({type(error).__name__}: {error})."
+    elif report["troubles"]:
+        line, ending, _ = report["troubles"][0]
+        words = f"{ending} The line is `{step.line(line)}`."
+    else:
+        return None
+    return None if _is_meant(words, cell) else words
+
+
+def _is_meant(words: str, cell: Cell) -> bool:
+    """An example may ask for typing, or show an error. Any open cell may have the tag, so that alone is not enough."""
+    if grade_id_of(cell):
+        return False
+    if "(StdinNotImplementedError" in words:
+        return True
+    if "raises-exception" not in _tags(cell) or "an error (" not in words:
+        return False
+    was_never_run = not cell.get("execution_count") and not NOT_IMPORTED.search(words)
+    return was_never_run or any(f"({name}" in words for name in _saved_errors(cell))
+
+
+def _needed_by(cell: Cell) -> list[str]:
+    """The globals of its functions, whose lines may not all have run."""
+    functions = [each for each in statements(cell["source"]) if isinstance(each.node, ast.FunctionDef)]
+    own = [node.names for each in functions for node in ast.walk(each.node) if isinstance(node, ast.Global)]
+    return sorted({name for each in functions for name in each.reads}.difference(*own))
+
+
+def _saved_errors(cell: Cell) -> list[str]:
+    outputs = [] if grade_id_of(cell) else cell.get("outputs", [])
+    return [output["ename"] for output in outputs if "ename" in output]
+
+
+def _tags(cell: Cell) -> list[str]:
+    return list(cell["metadata"].get("tags", []))

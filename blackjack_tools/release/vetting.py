@@ -1,0 +1,65 @@
+"""Decides which lessons are fit to release, before anything is written."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from blackjack_helpers.errors import UserError
+from blackjack_helpers.ipynb import read_notebook
+from blackjack_tools.course import Course
+from blackjack_tools.marking.assignment import Assignment
+from blackjack_tools.marking.confine.process import CAN_FORK
+from blackjack_tools.marking.limits import Limits
+from blackjack_tools.marking.source import libraries_of
+from blackjack_tools.release.leaks import refuse_leaks
+from blackjack_tools.release.master import assignment_of
+from blackjack_tools.release.strict import first_fault
+
+MOST_AT_ONCE = 4
+CELL_SECONDS = 20
+
+
+@dataclass
+class Vetted:
+    fit: dict[str, Assignment] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)
+    """The cause, by lesson."""
+    notes: list[str] = field(default_factory=list)
+
+    def insist_on(self, lessons: Collection[str]) -> None:
+        if causes := [cause for lesson, cause in sorted(self.refused.items()) if lesson in lessons]:
+            raise UserError("\n".join([*causes, "Nothing was written."]))
+
+
+def vet(course: Course, needed: Collection[str]) -> Vetted:
+    """Raises UserError if a lesson that is needed is refused."""
+    vetted = Vetted()
+    for lesson in course.lessons():
+        try:
+            assignment = assignment_of(course, lesson)
+            vetted.notes += refuse_leaks(course, lesson)
+            vetted.fit[lesson] = assignment
+        except UserError as problem:
+            vetted.refused[lesson] = str(problem)
+    vetted.insist_on(needed)
+    for lesson, fault in _faults_of_masters(course, vetted.fit).items():
+        del vetted.fit[lesson]
+        vetted.refused[lesson] = f"{lesson}.ipynb was not released: {fault}"
+    vetted.insist_on(needed)
+    return vetted
+
+
+def _faults_of_masters(course: Course, assignments: Mapping[str, Assignment]) -> dict[str, str]:
+    """All get the same limits, so that each thread starts Python once."""
+    masters = {lesson: read_notebook(course.master(lesson))["cells"] for lesson in assignments}
+    code = [cell["source"] for cells in masters.values() for cell in cells if cell["cell_type"] == "code"]
+    beside = {Path(name).parts[0].removesuffix(".py") for each in assignments.values() for name in each.files}
+    modules = tuple(module for module in libraries_of(code) if re.split("[.:]", module)[0] not in beside)
+    limits = Limits(fork=CAN_FORK, modules=modules, cell_seconds=CELL_SECONDS)
+    lessons = sorted(assignments, reverse=True)  # The last tend to be the slowest.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE)) as pool:
+        faults = pool.map(lambda lesson: first_fault(masters[lesson], assignments[lesson], limits), lessons)
+        return {lesson: fault for lesson, fault in zip(lessons, faults, strict=True) if fault}

@@ -1,0 +1,1 @@
+from tests.grading.evening import evening  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.instructor.grading.evening import evening  # noqa: F401
