@@ -16,6 +16,7 @@ from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.runner.scratch import scratch_folder
 from blackjack_helpers.runner.state import ONE_AT_A_TIME, Namespace, Snapshot, namespace_of
+from blackjack_helpers.runner.watchdog import ALLOWANCE
 
 
 def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = None, find_line: bool = True) -> Verdict:
@@ -33,7 +34,7 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
         verdict = unreadable or diagnose(Experiment(call, trial.failing_case, trial.stand_ins), find_line)
         if verdict.status is not Status.FAILING:
             return verdict
-        return replace(verdict, note=trial.note, by_clock=call.run.by_clock)
+        return replace(verdict, note=trial.note, by_clock=call.run.by_clock, missing_name=call.run.missing_name)
 
 
 def status_of(exercise: Exercise, caller: Namespace) -> Status:
@@ -78,7 +79,8 @@ class Trial:
         call = self._first_failure(cases)
         if call is None:
             return None
-        every_stand_in = stand_ins_for(self.exercise, self.function, self.snapshot)
+        may_stand_in = ALLOWANCE.get().stand_ins
+        every_stand_in = stand_ins_for(self.exercise, self.function, self.snapshot) if may_stand_in else {}
         self.stand_ins = {name: stand_in for name, stand_in in every_stand_in.items() if self._is_broken(name)}
         if self.stand_ins:
             self.note = _blame(list(self.stand_ins))

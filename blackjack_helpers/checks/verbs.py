@@ -14,7 +14,7 @@ from blackjack_helpers.checks.catalogue import EXERCISES, PREDICTIONS, exercises
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.checks.judge import judge, status_of
 from blackjack_helpers.checks.own.preview import is_being_written, preview
-from blackjack_helpers.checks.own.record import Record
+from blackjack_helpers.checks.own.recording import Recording
 from blackjack_helpers.checks.own.rule import exercise_from
 from blackjack_helpers.checks.own.saved import declare_saved_exercises, notebook_name
 from blackjack_helpers.checks.verdict import Status, Verdict
@@ -59,7 +59,7 @@ def check(
     *,
     examples: Sequence[Any] | None = None,
     hints: Sequence[str] = (),
-    recorded: Record | None = None,
+    recorded: Recording | None = None,
 ) -> None:
     """Test your function of that name, for example `check("hand_points")`. The other arguments are for instructors."""
     __tracebackhide__ = True

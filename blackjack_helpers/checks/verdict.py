@@ -32,6 +32,8 @@ class Verdict:
     """Which earlier exercises needed a stand-in."""
     by_clock: bool = field(default=False, compare=False)
     """Whether the clock stopped the failing call."""
+    missing_name: str = field(default="", compare=False)
+    """The name that Python could not find in the failing call."""
 
     def text(self) -> str:
         changes = [

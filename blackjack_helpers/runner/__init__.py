@@ -64,6 +64,11 @@ class Run:
         return self.stopped is None and self.error is None
 
     @property
+    def missing_name(self) -> str:
+        """The name that Python could not find, if that was the error."""
+        return (self.error.name or "") if type(self.error) is NameError else ""
+
+    @property
     def dialogue(self) -> str:
         return "".join(turn.shown + ("" if turn.answer is None else turn.answer + "\n") for turn in self.turns)
 

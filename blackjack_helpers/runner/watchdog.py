@@ -31,10 +31,11 @@ processor_time: Callable[[], float] = getattr(time, "thread_time", lambda: perf_
 
 
 class Allowance(NamedTuple):
-    """It is the same everywhere, unless an instructor gives `--timeout`."""
+    """What a check allows an answer. Only `grade --timeout` and the test of a master change it."""
 
     work: float = 1
     seconds: float = MAX_CPU_SECONDS
+    stand_ins: bool = True
 
 
 ALLOWANCE = ContextVar("allowance", default=Allowance())  # noqa: B039

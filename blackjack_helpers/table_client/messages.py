@@ -64,7 +64,7 @@ def is_code(typed: str, code: str) -> bool:
     return typed.isascii() and secrets.compare_digest("".join(typed.split()).upper(), code)
 
 
-class Allowance:
+class RateLimit:
     """A bucket of messages that one connection may send, refilled at a steady rate."""
 
     def __init__(self, now: float) -> None:

@@ -28,7 +28,7 @@ def results_for(root: Path) -> dict[str, Any]:
         except UserError as problem:
             problems.append(f"{path.name}: {problem}")
             continue
-        print(marked.execution.protection)
+        print(marked.outcome.protection)
         lines = [f"Graded {path.name} as {assignment.name}, version {assignment.version}."]
         lines += [f"In a copy, the grader {repair}." for repair in marked.copy.repairs]
         lines += [f"Note: {note}." for note in marked.clock_notes]

@@ -15,7 +15,7 @@ from blackjack_tools.grading.attachments import with_pictures_cut_short
 from blackjack_tools.grading.formgrader import write_notebook_for_formgrader
 from blackjack_tools.grading.options import Options
 from blackjack_tools.grading.pool import Pool, open_pool
-from blackjack_tools.grading.records import Grading, Record, Store
+from blackjack_tools.grading.records import Grading, Store, StudentRecord
 from blackjack_tools.marking.assignment import Assignment, Question
 from blackjack_tools.marking.confine.process import CAN_FORK
 from blackjack_tools.marking.confine.sandbox import readable_places
@@ -29,7 +29,12 @@ TIMES_THE_MASTER = 5
 
 
 def autograde(
-    records: Collection[Record], course: Course, assignment: Assignment, version: str, store: Store, options: Options
+    records: Collection[StudentRecord],
+    course: Course,
+    assignment: Assignment,
+    version: str,
+    store: Store,
+    options: Options,
 ) -> tuple[int, list[str]]:
     """Bring each record up to date, and save it at once. Returns how many were run, and any warnings."""
     key = f"{version}/{options.timeout:g}"
@@ -49,13 +54,13 @@ def autograde(
             else:
                 record.grading = _grading_of(marked, assignment, key)
                 write_notebook_for_formgrader(marked, assignment, store.notebook_path(student))
-                if marked.execution.protection not in (protection, "", *warnings):
-                    warnings.append(marked.execution.protection)
+                if marked.outcome.protection not in (protection, "", *warnings):
+                    warnings.append(marked.outcome.protection)
             store.save(record)
     return len(to_run), warnings + _exposed_places(course, options)
 
 
-def _must_run(record: Record, key: str, store: Store, options: Options) -> bool:
+def _must_run(record: StudentRecord, key: str, store: Store, options: Options) -> bool:
     if not record.digest:
         return False
     has_lost_its_copy = not record.unreadable and not store.notebook_path(record.student).exists()
@@ -81,9 +86,9 @@ def _try_the_master(
     ]
     if warnings and not marked.passed:
         raise UserError(f"Nothing was graded, as {master.name} passes none of its own tests. {warnings[0]}")
-    seconds = max(limits.seconds, TIMES_THE_MASTER * marked.execution.slowest)
-    lesson_work = max(limits.lesson_work, TIMES_THE_MASTER * marked.execution.heaviest)
-    return replace(limits, seconds=seconds, lesson_work=lesson_work), marked.execution.protection, warnings
+    seconds = max(limits.seconds, TIMES_THE_MASTER * marked.outcome.slowest)
+    lesson_work = max(limits.lesson_work, TIMES_THE_MASTER * marked.outcome.heaviest)
+    return replace(limits, seconds=seconds, lesson_work=lesson_work), marked.outcome.protection, warnings
 
 
 def _libraries_used(master: Path, assignment: Assignment) -> tuple[str, ...]:
@@ -96,11 +101,12 @@ def _libraries_used(master: Path, assignment: Assignment) -> tuple[str, ...]:
 def _grading_of(marked: MarkedNotebook, assignment: Assignment, key: str) -> Grading:
     return Grading(
         key,
-        repairs=marked.copy.repairs + marked.clock_notes,
+        repairs=marked.copy.repairs,
         release=marked.release,
         answers={name: _shortened(text) for name, text in marked.copy.answers().items()},
         results=marked.results,
         scores={question.name: _score(question, marked, assignment) for question in assignment.questions},
+        is_out_of_time=marked.outcome.is_out_of_time,
     )
 
 

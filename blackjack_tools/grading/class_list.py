@@ -8,10 +8,10 @@ from pathlib import Path
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import parse_notebook
 from blackjack_tools.grading.options import Options
-from blackjack_tools.grading.records import Record, Store
+from blackjack_tools.grading.records import Store, StudentRecord
 from blackjack_tools.grading.timekeeping import Timekeeper, arrival_in, with_worksheet
 from blackjack_tools.lms import Deadline, Register, Roll, Submission, Unreadable, read_submissions
-from blackjack_tools.lms.deadlines import Arrival, Lateness, StoredDeadline, which_attempt
+from blackjack_tools.lms.deadlines import Arrival, StoredDeadline
 from blackjack_tools.lms.files import File
 from blackjack_tools.lms.identify import identified
 from blackjack_tools.lms.intake import read_collected
@@ -30,7 +30,7 @@ class ClassList:
 
     def __init__(
         self,
-        earlier: Mapping[str, Record],
+        earlier: Mapping[str, StudentRecord],
         roll: Roll,
         stored: StoredDeadline,
         assignment: Assignment,
@@ -125,13 +125,14 @@ class ClassList:
         self.settled_now = timekeeper.settled_now
         self.exceptions -= self.settled_now
 
-    def _record_of(self, submission: Submission, deadline: Deadline) -> Record:
-        record = Record(submission.person, problem=submission.problem, notes=list(submission.notes))
+    def _record_of(self, submission: Submission, deadline: Deadline) -> StudentRecord:
+        record = StudentRecord(submission.person, problem=submission.problem, notes=list(submission.notes))
         if not submission.attempts:
             return record
-        attempt, lesson = deadline.counted_attempt(submission).attempt, self.assignment.name
+        attempt, lesson = deadline.counted_attempt(submission), self.assignment.name
         record = record.arriving(Arrival.of(attempt))
-        record.lateness = Lateness(notes=which_attempt(submission, attempt))
+        if len(attempts := submission.attempts) > 1:
+            record.which_attempt = f"attempt {attempts.index(attempt) + 1} of {len(attempts)} counts"
         record.is_timed_by_hand = bool(self.options.handed_in)
         record.file = attempt.file.name
         record.is_renamed = attempt.file.parts[-2:-1] == (lesson,) and not is_named_for(lesson, attempt.file)
@@ -141,7 +142,7 @@ class ClassList:
             record.problem = str(problem)
         return record
 
-    def _handed_in_again(self, old: Record, new: Record, is_named: bool) -> Record:
+    def _handed_in_again(self, old: StudentRecord, new: StudentRecord, is_named: bool) -> StudentRecord:
         """The record that counts when a student who is already known comes again."""
         if new.digest == old.digest:
             return _same_file(old, new)
@@ -155,7 +156,7 @@ class ClassList:
             self._warn(old, f"{new.file} REPLACES this student's earlier work, {old.file or old.problem}.")
         return new
 
-    def _refuse_a_namesake(self, old: Record, new: Record) -> None:
+    def _refuse_a_namesake(self, old: StudentRecord, new: StudentRecord) -> None:
         """Two students may each send a file called homework.ipynb."""
         lesson = self.assignment.name
         is_anyones = is_named_for(lesson, File((new.file,), Path())) and old.student.startswith(lesson)
@@ -165,7 +166,7 @@ class ClassList:
                 f'this one is. Add --student ID. If it is the same student\'s, that is --student "{old.student}".'
             )
 
-    def _tell_of_new_files(self, earlier: Mapping[str, Record]) -> None:
+    def _tell_of_new_files(self, earlier: Mapping[str, StudentRecord]) -> None:
         changed = [(old, new) for old in earlier.values() if (new := self.records[old.student]).digest != old.digest]
         for old, new in changed:
             if old.lateness.penalty and new.digest and new.student not in self.settled_now:
@@ -178,7 +179,7 @@ class ClassList:
         if renewed := [new.student for _, new in changed if not new.came_alone]:
             self.warnings.append(f"A new file takes the place of an earlier one for: {', '.join(renewed)}.")
 
-    def _warn(self, record: Record, words: str) -> None:
+    def _warn(self, record: StudentRecord, words: str) -> None:
         self.warnings.append(f"{record.student}: {words}")
 
 
@@ -191,7 +192,7 @@ def _last_arrival(submission: Submission, status: Status | None) -> Arrival:
     return arrival_in(status) if status and status.has_work and not last.time else Arrival.of(last)
 
 
-def _is_older(downloaded: Record, own: Record) -> bool:
+def _is_older(downloaded: StudentRecord, own: StudentRecord) -> bool:
     """Whether a download's file came before one that the instructor has graded on its own, or is no use beside it."""
     if downloaded.digest in own.replaces:
         return True
@@ -203,7 +204,7 @@ def _is_older(downloaded: Record, own: Record) -> bool:
     return not downloaded.digest or (downloaded.marked_late is False and own.lateness.late == "yes")
 
 
-def _same_file(old: Record, new: Record) -> Record:
+def _same_file(old: StudentRecord, new: StudentRecord) -> StudentRecord:
     """What is known of the file stays, unless this run knows better."""
     new.grading, new.replaces, new.is_draft = old.grading, old.replaces, old.is_draft
     new.came_from = new.came_from or old.came_from
@@ -213,7 +214,7 @@ def _same_file(old: Record, new: Record) -> Record:
     if not new.is_timed_by_hand and (has_no_time or old.is_timed_by_hand):
         new = new.arriving(old.arrival)
         new.is_timed_by_hand = old.is_timed_by_hand or bool(old.time and not old.came_from)
-    new.lateness = replace(old.lateness, notes=[*new.lateness.notes, *old.lateness.reasons])
+    new.lateness = replace(old.lateness)
     return new
 
 

@@ -16,13 +16,14 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook, stamp_of
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
+from blackjack_tools.grading.migrations import migrated
 from blackjack_tools.lms import Person, Roll
 from blackjack_tools.lms.deadlines import Arrival, Lateness
 from blackjack_tools.marking.assignment import Question
-from blackjack_tools.marking.result import CLOCK_STOPPED, Result
+from blackjack_tools.marking.result import Result, clock_notes
 
-FORMAT = 2
-READABLE_FORMATS = (1, 2)
+FORMAT = 3
+READABLE_FORMATS = (1, 2, 3)
 
 
 @dataclass
@@ -36,10 +37,15 @@ class Grading:
     answers: dict[str, str] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
     scores: dict[str, float | None] = field(default_factory=dict)  # None where a person must mark
+    is_out_of_time: bool = False
+
+    @property
+    def clock_notes(self) -> list[str]:
+        return clock_notes(self.results, self.is_out_of_time)
 
 
 @dataclass
-class Record:
+class StudentRecord:
     """One student's work on one lesson. Its fields' names, and those of its parts, are the stored format."""
 
     person: Person
@@ -48,6 +54,8 @@ class Record:
     problem: str = ""
     """Why there is no file to run."""
     notes: list[str] = field(default_factory=list)
+    which_attempt: str = ""
+    """A note, if the download held several."""
     is_renamed: bool = False
     time: str = ""
     is_timed_by_hand: bool = False
@@ -82,7 +90,7 @@ class Record:
     def status(self) -> str:
         if self.unreadable:
             return "unreadable"
-        return "graded" if all(note.startswith(CLOCK_STOPPED) for note in self.repairs) else "repaired"
+        return "repaired" if self.repairs else "graded"
 
     @property
     def arrival(self) -> Arrival:
@@ -110,19 +118,7 @@ class Record:
             "lateness": Lateness(**data["lateness"]),
             "grading": Grading(**data["grading"] | {"results": results}),
         }
-        record = cls(**data | parts)
-        if "came_from" not in data:
-            record._work_out_what_format_1_lacks()
-        return record
-
-    def _work_out_what_format_1_lacks(self) -> None:
-        time, lateness = self.arrival.time, self.lateness
-        self.came_from = "" if self.replaces else self.person.lms
-        self.is_timed_by_hand = bool(self.person.lms and time and time.tzinfo)  # No LMS gives a zone.
-        if lateness.penalty:
-            lateness.settled_by = "penalty"
-        elif lateness.late in ("yes", "no") or any(note.startswith("extension") for note in lateness.notes):
-            lateness.settled_by = "deadline"
+        return cls(**data | parts)
 
 
 @dataclass
@@ -168,11 +164,13 @@ class Store:
         with held:
             yield
 
-    def load(self) -> dict[str, Record]:
-        records = [Record.from_data(_read(path)) for path in sorted(self.folder.glob("students/*.json"))]
+    def load(self) -> dict[str, StudentRecord]:
+        records = [
+            StudentRecord.from_data(migrated(_read(path))) for path in sorted(self.folder.glob("students/*.json"))
+        ]
         return {record.student: record for record in records}
 
-    def save(self, record: Record) -> None:
+    def save(self, record: StudentRecord) -> None:
         _write(self.record_path(record.student), record.as_data())
 
     def forget(self, student: str) -> None:
@@ -191,7 +189,7 @@ class Store:
             replace_file(self.file_path(digest), data)
         return digest
 
-    def releases(self, records: Iterable[Record]) -> dict[str, dict[str, str]]:
+    def releases(self, records: Iterable[StudentRecord]) -> dict[str, dict[str, str]]:
         """The cells' fingerprints in each release that these students worked from."""
         found = {}
         for release, digest in {each.grading.release: each.digest for each in records if not each.unreadable}.items():
@@ -200,7 +198,7 @@ class Store:
                     found[release] = cells
         return found
 
-    def entered(self, earlier: Mapping[str, Record]) -> Entered:
+    def entered(self, earlier: Mapping[str, StudentRecord]) -> Entered:
         data = _read_if_there(self.folder / "entered.json")
         penalised = dict.fromkeys(student for student, record in earlier.items() if record.lateness.penalty)
         return Entered(data.get("answers", {}), data.get("penalties", penalised))

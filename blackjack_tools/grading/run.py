@@ -14,7 +14,7 @@ from blackjack_tools.grading.gradebook.penalties import stored_deadline
 from blackjack_tools.grading.gradebook.update import update_gradebook
 from blackjack_tools.grading.marking_sheet import FilledRow, read_marking_sheets, write_marking_sheet
 from blackjack_tools.grading.options import Options
-from blackjack_tools.grading.records import Entered, LastRun, Record, Store
+from blackjack_tools.grading.records import Entered, LastRun, Store, StudentRecord
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.search import find_similar
 from blackjack_tools.grading.summary import Summary, headline
@@ -71,7 +71,7 @@ class GradingRun:
         titles = [options.lesson, heading, heading.partition(":")[0]]
         return read_roster(options.roster, titles, options.column, options.out_of)
 
-    def _list_the_class(self, earlier: Mapping[str, Record]) -> ClassList:
+    def _list_the_class(self, earlier: Mapping[str, StudentRecord]) -> ClassList:
         """Its records are in order of id."""
         roll = self.store.roll()
         if self.roster:
@@ -95,7 +95,7 @@ class GradingRun:
         )
         return class_list
 
-    def _students_to_forget(self, earlier: Mapping[str, Record], roll: Roll) -> list[str]:
+    def _students_to_forget(self, earlier: Mapping[str, StudentRecord], roll: Roll) -> list[str]:
         if not self.options.forget:
             return []
         people = {student: Person(student) for student in students_with_work(self.course, self.assignment.name)}
@@ -143,7 +143,7 @@ class GradingRun:
         place = out.relative_to(root) if out.is_relative_to(root) else out
         self.store.save_last_run(LastRun(place.as_posix(), excused, sorted(class_list.exceptions)))
 
-    def _save_changed(self, records: Mapping[str, Record], earlier: Mapping[str, Record]) -> None:
+    def _save_changed(self, records: Mapping[str, StudentRecord], earlier: Mapping[str, StudentRecord]) -> None:
         for student, record in records.items():
             if record != earlier.get(student):
                 self.store.save(record)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from blackjack_helpers.pictures.values import counted
-from blackjack_tools.grading.records import Record
+from blackjack_tools.grading.records import StudentRecord
 from blackjack_tools.marking.assignment import Assignment
 
 
@@ -24,7 +24,7 @@ class Mark:
 
 @dataclass
 class Scorecard:
-    record: Record
+    record: StudentRecord
     assignment: Assignment
     marks: dict[str, Mark]
     has_older_marks: bool = False
@@ -70,10 +70,10 @@ class Scorecard:
     @property
     def notes(self) -> list[str]:
         record = self.record
-        notes = [record.unreadable] if record.unreadable else record.repairs
+        notes = [record.unreadable] if record.unreadable else record.repairs + record.grading.clock_notes
         if record.grading.release not in ("", self.assignment.version):
             notes.append(f"started from an older release ({record.grading.release})")
-        notes += [*record.notes, *record.lateness.notes]
+        notes += [*record.notes, *filter(None, [record.which_attempt]), *record.lateness.notes]
         if self.nbgraders_penalty:
             notes.append(f"nbgrader's late penalty: {counted(self.penalty, 'point')} off")
         if record.is_draft:

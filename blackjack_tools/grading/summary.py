@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.lms import Matching, Upload
-from blackjack_tools.marking.result import CLOCK_STOPPED, clean
+from blackjack_tools.marking.result import clean
 
 MOST_LISTED = 20
 
@@ -43,7 +43,7 @@ class Summary:
         self.add("A test now gives more than the manual mark, which still counts", overtaken)
         self.add(
             "The clock stopped a test. A busy machine may be the cause, and --timeout raises the limit",
-            [each.student for each in records if any(note.startswith(CLOCK_STOPPED) for note in each.repairs)],
+            [each.student for each in records if each.grading.clock_notes],
         )
         self.add("Late", [each.student for each in records if each.lateness.late == "yes"])
         self.add(

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.grading.options import Options
-from blackjack_tools.grading.records import Record
-from blackjack_tools.lms import Deadline, Register, read_deadline, read_records
+from blackjack_tools.grading.records import StudentRecord
+from blackjack_tools.lms import Register, read_deadline, read_records
 from blackjack_tools.lms.deadlines import Arrival, Lateness, StoredDeadline
 from blackjack_tools.lms.worksheet import Status
 
 
-def with_worksheet(record: Record, status: Status | None) -> Record:
+def with_worksheet(record: StudentRecord, status: Status | None) -> StudentRecord:
     """Moodle's download says nothing of time or drafts. Its worksheet does, but not of a file that came another way."""
     if not status or not status.has_work or record.came_from != "Moodle":
         return record
@@ -58,34 +58,35 @@ class Timekeeper:
             )
         self.settled_now: set[str] = set()
 
-    def settled(self, record: Record, is_in_this_run: bool, is_named: bool) -> Record:
+    def settled(self, record: StudentRecord, is_in_this_run: bool, is_named: bool) -> StudentRecord:
         """What options once settled stays until options reach that student again. The rest follows the facts."""
         if not record.digest:
             return replace(record, lateness=Lateness())
         if self._settles and is_in_this_run and not self._keeps_what_was_given(record, is_named):
             self.settled_now.add(record.student)
-            return replace(record, lateness=replace(_lateness(self.deadline, record), settled_by=self._settles))
-        lateness = _lateness(self._without_options, record)
+            lateness = self.deadline.lateness(record.student, record.arrival)
+            return replace(record, lateness=replace(lateness, settled_by=self._settles))
+        lateness = self._without_options.lateness(record.student, record.arrival)
         return record if record.lateness.settled_by or not lateness.late else replace(record, lateness=lateness)
 
-    def _keeps_what_was_given(self, record: Record, is_named: bool) -> bool:
+    def _keeps_what_was_given(self, record: StudentRecord, is_named: bool) -> bool:
         is_timed = self._keeps_own_time(record, is_named)
         if not record.lateness.settled_by or not (is_timed or record.student in self._exceptions):
             return False
-        if _lateness(self.deadline, record).penalty != record.lateness.penalty:
+        if self.deadline.lateness(record.student, record.arrival).penalty != record.lateness.penalty:
             how = "--handed-in" if is_timed else "flags"
             self.warnings.append(
                 f"{record.student}: kept the lateness set with {how}. To change it, grade that file on its own."
             )
         return True
 
-    def _keeps_own_time(self, record: Record, is_named: bool) -> bool:
+    def _keeps_own_time(self, record: StudentRecord, is_named: bool) -> bool:
         """Options for a whole download do not undo the penalty of a file that you timed yourself."""
         is_meant = is_named or record.student in self.deadline.in_extensions_file
         gives_way = self.deadline.due and (is_meant or record.lateness.settled_by != "penalty")
         return record.is_timed_by_hand and not gives_way
 
-    def compare_with_moodle(self, records: Mapping[str, Record]) -> None:
+    def compare_with_moodle(self, records: Mapping[str, StudentRecord]) -> None:
         without_extension = self.settled_now - self.deadline.extensions.keys()
         doubtful = [
             student
@@ -117,9 +118,3 @@ def _refuse_dates_for_every_lesson(options: Options) -> None:
             if row.get("due"):
                 advice = f"Give days or hours, or name the file under [lessons.{options.lesson}]."
                 raise UserError(f"{options.extensions}, row {number}: one date cannot serve every lesson. {advice}")
-
-
-def _lateness(deadline: Deadline, record: Record) -> Lateness:
-    lateness = deadline.lateness(record.student, record.arrival)
-    which_attempt = [note for note in record.lateness.notes if note not in record.lateness.reasons]
-    return replace(lateness, notes=which_attempt + lateness.notes)

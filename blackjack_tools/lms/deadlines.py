@@ -18,7 +18,6 @@ from blackjack_tools.lms.times import in_zone, parse_time, parse_zone
 
 ATTEMPT_RULES = ("latest", "latest-on-time", "first")
 DAY = timedelta(days=1)
-NO_PENALTY = "so no penalty is taken"
 
 
 @dataclass(frozen=True)
@@ -43,15 +42,7 @@ class Lateness:
     penalty: float = 0.0  # the share of the mark that is taken off, from 0 to 1
     notes: list[str] = field(default_factory=list)
     settled_by: str = ""  # penalty or deadline, where the instructor's options decided it
-
-    @property
-    def reasons(self) -> list[str]:
-        """The notes, apart from the one on which attempt counts."""
-        return [note for note in self.notes if not note.startswith("attempt ")]
-
-    @property
-    def escapes_penalty(self) -> bool:
-        return any(note.endswith(NO_PENALTY) for note in self.notes)
+    escapes_penalty: bool = False  # a penalty was set, but too little is known to take it
 
 
 @dataclass(frozen=True)
@@ -60,12 +51,6 @@ class StoredDeadline:
 
     due: datetime | None = None
     extensions: Mapping[str, datetime] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class CountedAttempt:
-    attempt: Attempt
-    lateness: Lateness
 
 
 @dataclass(frozen=True)
@@ -81,27 +66,24 @@ class Deadline:
     warnings: tuple[str, ...] = ()
     in_extensions_file: frozenset[str] = frozenset()
 
-    def counted_attempt(self, submission: Submission) -> CountedAttempt:
-        """The submission must have at least one attempt."""
+    def counted_attempt(self, submission: Submission) -> Attempt:
+        """Picks the attempt that counts. The submission must have at least one."""
         student, attempts = submission.person.student, submission.attempts
         due = self.extensions.get(student, self.due)
         attempt = attempts[0] if self.rule == "first" else attempts[-1]
         if self.rule == "latest-on-time" and due:
             on_time = [each for each in attempts if each.time and self._overdue(each.time, due) <= timedelta()]
             attempt = on_time[-1] if on_time else attempts[0]
-        lateness = self.lateness(student, Arrival.of(attempt))
-        lateness.notes[:0] = which_attempt(submission, attempt)
-        return CountedAttempt(attempt, lateness)
+        return attempt
 
     def lateness(self, student: str, arrival: Arrival) -> Lateness:
         extension = self.extensions.get(student)
-        late, penalty, note = self._lateness(arrival, extension)
-        notes = [f"extension to {extension:%Y-%m-%d %H:%M}"] if extension else []
-        if note:
-            notes.append(f"{note}: {penalty * 100:g}% off" if penalty else note)
-        return Lateness(late, penalty, notes)
+        lateness = self._lateness(arrival, extension)
+        if extension:
+            lateness.notes.insert(0, f"extension to {extension:%Y-%m-%d %H:%M}")
+        return lateness
 
-    def _lateness(self, arrival: Arrival, extension: datetime | None) -> tuple[str, float, str]:
+    def _lateness(self, arrival: Arrival, extension: datetime | None) -> Lateness:
         due, verdict = extension or self.due, f"{arrival.lms} marks it late"
         if arrival.time and due:
             return self._late_by(self._overdue(arrival.time, due))
@@ -112,34 +94,30 @@ class Deadline:
         if arrival.marked_late and self.per_day:
             return self._untaken("yes", f"{verdict}, but not by how many days")
         if arrival.marked_late:
-            return "yes", self.penalty, verdict
+            return _late(self.penalty, verdict)
         if arrival.marked_late is False:
-            return "no", 0.0, ""
+            return Lateness("no")
         if self.penalty:
             return self._untaken("unknown", "it is not known when it came")
-        return "unknown" if due else "", 0.0, ""
+        return Lateness("unknown" if due else "")
 
-    def _late_by(self, overdue: timedelta) -> tuple[str, float, str]:
+    def _late_by(self, overdue: timedelta) -> Lateness:
         if overdue <= timedelta():
-            return "no", 0.0, ""
+            return Lateness("no")
         days = math.ceil(overdue / DAY) if self.per_day else 1
-        return "yes", min(1.0, self.penalty * days), f"late by {_span(overdue)}"
+        return _late(min(1.0, self.penalty * days), f"late by {_span(overdue)}")
 
-    def _untaken(self, late: str, why: str) -> tuple[str, float, str]:
-        return late, 0.0, f"{why}, {NO_PENALTY}" if self.penalty else why
+    def _untaken(self, late: str, why: str) -> Lateness:
+        note = f"{why}, so no penalty is taken" if self.penalty else why
+        return Lateness(late, notes=[note], escapes_penalty=bool(self.penalty))
 
     def _overdue(self, time: datetime, due: datetime) -> timedelta:
         # Python subtracts two times in one zone by the wall clock, which is an hour out across a clock change.
         return in_zone(time, self.zone).astimezone(UTC).replace(microsecond=0) - due.astimezone(UTC)
 
 
-def which_attempt(submission: Submission, counted: Attempt) -> list[str]:
-    attempts = submission.attempts
-    return [f"attempt {attempts.index(counted) + 1} of {len(attempts)} counts"] if len(attempts) > 1 else []
-
-
-def last_arrivals(submissions: Iterable[Submission]) -> list[Arrival]:
-    return [Arrival.of(submission.attempts[-1]) for submission in submissions if submission.attempts]
+def _late(penalty: float, why: str) -> Lateness:
+    return Lateness("yes", penalty, [f"{why}: {penalty * 100:g}% off" if penalty else why])
 
 
 def read_deadline(

@@ -1,7 +1,7 @@
 """Finds a lesson's column in the gradebook that the teacher exported, and writes the marks for the LMS to import."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,9 +9,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.lms.exports import Column, Entry, Export, recognise
 from blackjack_tools.lms.lookup import id_key, name_words, plain_id
-from blackjack_tools.lms.people import Person
-from blackjack_tools.lms.register import Matching, Register
-from blackjack_tools.lms.roll import Roll
+from blackjack_tools.lms.register import Matching
 from blackjack_tools.lms.sheets import Sheet, parse_number, read_sheet
 
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,'\s])\d{3}(?:(?P=mark)\d{3})*")
@@ -37,14 +35,6 @@ class Roster:
     export: Export
     column: Column
     maximum: float
-
-    def match(self, people: Iterable[Person], matches: Sequence[str] = ()) -> Matching:
-        """Pair students with rows. `matches` are the teacher's own STUDENT=ID pairs, which come first."""
-        roll = Roll(self.export.lms, self.export.entries)
-        paired = roll.pair(matches)
-        register = Register(people, roll)
-        register.refuse_pairs_without_work(paired)
-        return register.matching
 
     def is_excused(self, entry: Entry) -> bool:
         return entry.row[self.column.at].casefold() in ("ex", "excused", "exempt")

@@ -1,4 +1,4 @@
-"""The terms on which a notebook is run, in whichever kind of process."""
+"""The limits under which a notebook is run, in whichever kind of process."""
 
 from dataclasses import dataclass
 
@@ -6,26 +6,29 @@ from blackjack_helpers.display import MARKING
 from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
 
 PATIENT_WORK, PATIENT_CLOCK = 100, 10  # how many times the usual limits a patient pass allows
+WHOLE_NOTEBOOK = 100  # how many times `Limits.seconds` all of a notebook's passes may take together
 BEING_MARKED = {"NBGRADER_EXECUTION": "autograde", MARKING: "1"}  # environment variables
 
 
 @dataclass(frozen=True)
 class Limits:
     seconds: float = MAX_CPU_SECONDS
-    """The backstop, for work that cannot be counted. It is processor time, so a busy machine does not use it up."""
+    """The time for work that cannot be counted. It is processor time, so a busy machine does not use it up."""
     fork: bool = False
     modules: tuple[str, ...] = ()
-    """Imported beforehand, so that they take none of a student's time."""
+    """What to import beforehand, so that it takes none of a student's time."""
     work: float = 1
     """How many times the usual count of work a call or a statement may do."""
     lesson_work: float = PATIENT_WORK
     """How many times that again a test or a locked cell may do, outside `check`."""
     cell_seconds: float | None = None
-    """Of processor time for one whole cell, if not the usual multiple of `seconds`."""
+    """The processor time for one whole cell, if not the usual multiple of `seconds`."""
+    stand_ins: bool = True
+    """Whether a check may replace a broken earlier answer. A master's answers must work with each other."""
 
 
-class Died(Exception):
-    """The message completes a sentence about the code that was running."""
+class Crash(Exception):
+    """The notebook's process crash or was killed. The message completes a sentence about the code that was running."""
 
     def __init__(self, cause: str, by_clock: bool = False) -> None:
         super().__init__(cause)

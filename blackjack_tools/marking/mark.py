@@ -1,13 +1,13 @@
-"""From a file's bytes to the result of each test. The grader, `hand_in` and Gradescope all come through here."""
+"""Marks a notebook: its bytes go in, each test's result comes out. Every grader, and `hand_in`, calls this."""
 
 from dataclasses import dataclass
 
 from blackjack_helpers.ipynb import Notebook, parse_notebook, stamp_of
 from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.marking.limits import Limits
-from blackjack_tools.marking.mend.repair import Repaired
-from blackjack_tools.marking.result import CLOCK_STOPPED, Result, clean
-from blackjack_tools.marking.run.outcome import Execution
+from blackjack_tools.marking.mend.repair import Repaired, repair
+from blackjack_tools.marking.result import Result, clean, clock_notes
+from blackjack_tools.marking.run.outcome import Outcome
 from blackjack_tools.marking.run.passes import Passes
 
 MAX_REPAIRS_NAMED = 20
@@ -16,21 +16,21 @@ MAX_REPAIRS_NAMED = 20
 @dataclass
 class MarkedNotebook:
     copy: Repaired
-    execution: Execution
+    outcome: Outcome
     release: str
     """The version of the lesson that the student started from, if the file still says."""
 
     @property
     def results(self) -> dict[str, Result]:
-        return self.execution.results
+        return self.outcome.results
 
     @property
     def passed(self) -> set[str]:
-        return self.execution.passed
+        return self.outcome.passed
 
     @property
     def clock_notes(self) -> list[str]:
-        return [CLOCK_STOPPED + name for name, result in self.results.items() if result.verdict.by_clock]
+        return clock_notes(self.results, self.outcome.is_out_of_time)
 
 
 def mark_notebook(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook:
@@ -39,11 +39,11 @@ def mark_notebook(data: bytes, assignment: Assignment, limits: Limits) -> Marked
     for cell in notebook["cells"]:
         cell["source"] = cell["source"].encode("utf-8", "replace").decode("utf-8")
     release = clean(stamp_of(notebook).get("release", ""))[:20]
-    passes = Passes(notebook, assignment, limits)
-    passes.try_repairs()
+    passes = Passes(notebook, repair(notebook, assignment), assignment, limits)
+    outcome = passes.run()
     copy = passes.copy_that_passed()
-    copy.repairs += [*list(passes.best.repairs)[:MAX_REPAIRS_NAMED], *_faults_of_the_file(data, notebook, assignment)]
-    return MarkedNotebook(copy, passes.best, release)
+    copy.repairs += [*list(outcome.repairs)[:MAX_REPAIRS_NAMED], *_faults_of_the_file(data, notebook, assignment)]
+    return MarkedNotebook(copy, outcome, release)
 
 
 def _faults_of_the_file(data: bytes, notebook: Notebook, assignment: Assignment) -> list[str]:

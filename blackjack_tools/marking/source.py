@@ -6,7 +6,7 @@ import symtable
 import textwrap
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,7 +14,6 @@ from functools import lru_cache
 MAX_CELL_CHARACTERS = 100_000
 MAX_MAGIC_LINES = 50
 MAGIC = re.compile(r"(\s*)(?:%time +(?P<timed>.+)|[%!?].*|\w+ *= *[%!].*|[\w.]+\?+ *|(?:pip|conda) +install .*)")
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 CHANGE_AND_RETURN = {"pop", "popitem", "setdefault", "append", "extend", "update", "add"}
 CHANGE_THEIR_ARGUMENT = {"shuffle", "setattr", "insort", "heappush"}
 # A Dask worker has several threads, and neither Python 3.11's `ast.parse` nor `catch_warnings` is safe with them.
@@ -27,19 +26,21 @@ class Effects:
 
     binds: set[str] = field(default_factory=set)
     defines: set[str] = field(default_factory=set)  # bound to a function, a class or an import
-    stores_in: set[str] = field(default_factory=set)  # name[key] = ... or name.part = ...
-    changes: set[str] = field(default_factory=set)  # name.append(...) or shuffle(name)
-    calls: dict[str, set[str]] = field(default_factory=dict)  # each function, with the names passed to it
+    changes: set[str] = field(default_factory=set)  # name[key] = ..., name.append(...) or shuffle(name)
+    calls: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
     node: ast.stmt
     text: str
-    line: int
     reads: frozenset[str]
     """The global names that it mentions, in the bodies of its functions too."""
     effects: Effects
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
 
 
 def parse(source: str) -> tuple[str, ast.Module]:
@@ -71,7 +72,7 @@ def syntax_error(source: str) -> SyntaxError | None:
 
 @lru_cache(maxsize=256)
 def statements(source: str) -> tuple[Statement, ...]:
-    """Empty if the cell has a syntax error, as Jupyter would then run none of it."""
+    """Its top-level statements. Empty if the cell has a syntax error, as Jupyter then runs none."""
     try:
         plain, tree = parse(source)
     except SyntaxError:
@@ -84,7 +85,7 @@ def statements(source: str) -> tuple[Statement, ...]:
         if not (rest := own[-1][node.end_col_offset :].strip()).startswith(b"#") and rest:
             own[-1] = own[-1][: node.end_col_offset]
         text = b"\n".join(own)[node.col_offset :].decode("utf-8")
-        found.append(Statement(node, text, first, frozenset(_globals_in(text)), effects_of([node])))
+        found.append(Statement(node, text, frozenset(_globals_in(text)), effects_of([node])))
     return tuple(found)
 
 
@@ -98,6 +99,12 @@ def _globals_in(text: str) -> Iterator[str]:
                 outside = name.is_global() or table.get_type() == "class"
                 if outside and (name.is_referenced() or (table is not tables[0] and name.is_declared_global())):
                     yield name.get_name()
+
+
+def globals_needed_by(code: Sequence[Statement]) -> set[str]:
+    """The global names that it reads, apart from those that its functions set with `global`."""
+    own = [node.names for each in code for node in ast.walk(each.node) if isinstance(node, ast.Global)]
+    return {name for each in code for name in each.reads}.difference(*own)
 
 
 def libraries_of(sources: Iterable[str]) -> list[str]:
@@ -130,7 +137,7 @@ def effects_of(body: Iterable[ast.AST]) -> Effects:
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
                 effects.binds.add(name)
             case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
-                effects.stores_in |= roots([node])
+                effects.changes |= roots([node])
             case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
                 effects.changes |= roots([method])
             case ast.Call(func=function):
@@ -138,7 +145,7 @@ def effects_of(body: Iterable[ast.AST]) -> Effects:
                 passed = roots([*node.args, *(keyword.value for keyword in node.keywords)])
                 effects.changes |= passed if name in CHANGE_THEIR_ARGUMENT else set()
                 if isinstance(function, ast.Name):
-                    effects.calls.setdefault(name, set()).update(passed)
+                    effects.calls.add(name)
                 elif name in CHANGE_AND_RETURN:
                     effects.changes |= roots([function])
         waiting += ast.iter_child_nodes(node)

@@ -1,33 +1,31 @@
 """Runs a master from top to bottom with none of the grader's kindness: no repair, no stand-in, no cell left out."""
 
-import ast
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from blackjack_helpers.ipynb import Cell
 from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answer, is_test
 from blackjack_tools.marking.confine.process import Process
-from blackjack_tools.marking.limits import Died, Limits
-from blackjack_tools.marking.result import Result
+from blackjack_tools.marking.limits import Crash, Limits
+from blackjack_tools.marking.result import Result, Trouble
 from blackjack_tools.marking.run.one_pass import folder_for
 from blackjack_tools.marking.run.steps import Role, Step
-from blackjack_tools.marking.source import statements, syntax_error
+from blackjack_tools.marking.source import globals_needed_by, statements, syntax_error
 
 TEST_WORK = 100_000  # An instructor's own test may be heavy, so only the clock stops it.
-NOT_IMPORTED = re.compile(r"\((Name|Import|ModuleNotFound)Error")
+NOT_IMPORTED = ("NameError", "ImportError", "ModuleNotFoundError")
 
 
 def first_fault(master: Sequence[Cell], assignment: Assignment, limits: Limits) -> str | None:
     """Names the cell and the cause. `master` is the master's cells, and the tests are the assignment's."""
     cells = dict(_code_cells(master, assignment))
-    with folder_for(assignment) as folder, Process(folder, limits, patient=True) as process:
-        process.ask(("do_without_stand_ins", {}))
+    with folder_for(assignment) as folder, Process(folder, replace(limits, stand_ins=False), patient=True) as process:
         for name, cell in cells.items():
             try:
                 if fault := _test(cell, assignment, process) if is_test(cell) else _run(cell, process):
                     return f"cell {name} {fault}"
-            except Died as died:
-                return f"cell {name} {died}. It starts `{Step(Role.OWN, cell['source']).line(1)}`."
+            except Crash as crash:
+                return f"cell {name} {crash}. It starts `{Step(Role.OWN, cell['source']).line(1)}`."
         for name, cell in cells.items():
             if not _saved_errors(cell) and (missing := process.ask(("undefined", {"names": _needed_by(cell)}))):
                 return f"cell {name} uses `{missing[0]}`, which no cell defines or imports."
@@ -68,33 +66,30 @@ def _run(cell: Cell, process: Process) -> str | None:
     is_locked = grade_id_of(cell) and not is_answer(cell)
     report = process.ask(("locked", how | {"binds": step.names_set()}) if is_locked else ("cell", how))
     if report["is_unreadable"]:
-        error = syntax_error(step.source) or SyntaxError("IPython cannot read it")
-        words = f"has an error ({type(error).__name__}: {error})."
+        problem = syntax_error(step.source) or SyntaxError("IPython cannot read it")
+        error = type(problem).__name__
+        words = f"has an error ({error}: {problem})."
     elif report["troubles"]:
-        line, ending, _ = report["troubles"][0]
-        words = f"{ending} The line is `{step.line(line)}`."
+        trouble = Trouble(*report["troubles"][0])
+        error, words = trouble.error, f"{trouble.ending} The line is `{step.line(trouble.line)}`."
     else:
         return None
-    return None if _is_meant(words, cell) else words
+    return None if _is_meant(error, cell) else words
 
 
-def _is_meant(words: str, cell: Cell) -> bool:
-    """An example may ask for typing, or show an error. Any open cell may have the tag, so that alone is not enough."""
-    if grade_id_of(cell):
+def _is_meant(error: str, cell: Cell) -> bool:
+    """Whether an example asks for typing, or shows this error on purpose. The tag alone says too little."""
+    if grade_id_of(cell) or not error:
         return False
-    if "(StdinNotImplementedError" in words:
+    if error == "StdinNotImplementedError":
         return True
-    if "raises-exception" not in _tags(cell) or "an error (" not in words:
-        return False
-    was_never_run = not cell.get("execution_count") and not NOT_IMPORTED.search(words)
-    return was_never_run or any(f"({name}" in words for name in _saved_errors(cell))
+    was_never_run = not cell.get("execution_count") and error not in NOT_IMPORTED
+    return "raises-exception" in _tags(cell) and (was_never_run or error in _saved_errors(cell))
 
 
 def _needed_by(cell: Cell) -> list[str]:
     """The globals of its functions, whose lines may not all have run."""
-    functions = [each for each in statements(cell["source"]) if isinstance(each.node, ast.FunctionDef)]
-    own = [node.names for each in functions for node in ast.walk(each.node) if isinstance(node, ast.Global)]
-    return sorted({name for each in functions for name in each.reads}.difference(*own))
+    return sorted(globals_needed_by([each for each in statements(cell["source"]) if each.is_definition]))
 
 
 def _saved_errors(cell: Cell) -> list[str]:

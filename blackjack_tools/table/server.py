@@ -21,7 +21,7 @@ from blackjack_helpers.game.round import IllegalMove
 from blackjack_helpers.pictures.cards import large_print_svg
 from blackjack_helpers.pictures.chips import chips_svg
 from blackjack_helpers.table_client.links import THIS_COMPUTER, Link
-from blackjack_helpers.table_client.messages import HOST_FIELDS, Allowance, Refusal, is_code, parsed
+from blackjack_helpers.table_client.messages import HOST_FIELDS, RateLimit, Refusal, is_code, parsed
 from blackjack_tools.table.addresses import EVERY_NETWORK, reachable_hosts
 from blackjack_tools.table.dealer import Pace
 from blackjack_tools.table.host import HostDesk
@@ -104,7 +104,7 @@ class Connection(Guarded, websocket.WebSocketHandler):
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self.allowance = Allowance(time.monotonic())
+        self.rate_limit = RateLimit(time.monotonic())
         self.everyone.add(self)
         asyncio.get_running_loop().call_later(SECONDS_TO_GREET, self._dismiss_if_silent)
         if len(self.everyone) > MOST_CONNECTIONS:
@@ -114,7 +114,7 @@ class Connection(Guarded, websocket.WebSocketHandler):
         if self not in self.everyone:
             return
         try:
-            self.allowance.spend(time.monotonic())
+            self.rate_limit.spend(time.monotonic())
             request = parsed(message)
             if "room" in request and not self.knows_room(request["room"]):
                 raise Refusal("room", WRONG_ROOM)

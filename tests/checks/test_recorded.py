@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from blackjack_helpers.checks.catalogue import EXERCISES
 from blackjack_helpers.checks.own.observe import agree_on_printing, observe
-from blackjack_helpers.checks.own.record import call_with, literal
+from blackjack_helpers.checks.own.recording import call_with, literal
 from blackjack_helpers.checks.verbs import CheckFailed
 from blackjack_helpers.display import Misuse
 from blackjack_helpers.ipynb import write_notebook

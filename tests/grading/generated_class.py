@@ -11,7 +11,7 @@ from itertools import combinations
 
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_tools.grading.records import Grading, Record
+from blackjack_tools.grading.records import Grading, StudentRecord
 from blackjack_tools.grading.similarity.search import find_similar
 from blackjack_tools.lms import Person
 from blackjack_tools.marking.assignment import grade_id_of, is_answer
@@ -65,7 +65,7 @@ def record_of(student, work, release=""):
     failure = Result(Verdict("", Status.FAILING, ""))
     results = {f"test_{name}": failure for name, answer in work.items() if answer.is_wrong}
     answers = {name: answer.text for name, answer in work.items()}
-    return Record(Person(student), grading=Grading(answers=answers, results=results, release=release))
+    return StudentRecord(Person(student), grading=Grading(answers=answers, results=results, release=release))
 
 
 def renamed(code, chance, share=1.0, names=NAMES):

@@ -16,7 +16,7 @@ from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.runner.origin import PACKAGES
 from blackjack_tools.course import Course
 from blackjack_tools.grading.marking_sheet import read_marking_sheets
-from blackjack_tools.grading.records import Grading, Record, Store
+from blackjack_tools.grading.records import Grading, Store, StudentRecord
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.summary import Summary
 from blackjack_tools.lms import Person, Register
@@ -163,7 +163,7 @@ def test_a_manual_mark_is_flagged_when_a_corrected_test_overtakes_it(evening):
 
 def test_the_summary_names_those_whom_the_clock_stopped(capsys):
     repairs = {"ada": ["put back a missing cell: setup", "the clock stopped test_shuffle"], "bob": []}
-    records = [Record(Person(student), grading=Grading(repairs=notes)) for student, notes in repairs.items()]
+    records = [StudentRecord(Person(student), grading=Grading(repairs=notes)) for student, notes in repairs.items()]
     summary = Summary()
     summary.add_class([Scorecard(record, assignment_of(), {}) for record in records], {})
     summary.print()

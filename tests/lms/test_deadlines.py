@@ -1,10 +1,11 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.lms import read_deadline
-from blackjack_tools.lms.deadlines import Arrival, Lateness, last_arrivals
+from blackjack_tools.lms.deadlines import Arrival, Lateness
 from blackjack_tools.lms.times import parse_time
 from tests.lms.samples import make_zip, save, take_in
 
@@ -19,8 +20,13 @@ TIMELESS = {"a_LATE_1_5_x.ipynb": "x", "b_2_6_x.ipynb": "x", "c.ipynb": "x"}
 
 def counted_attempts(folder, files, **options):
     submissions = list(take_in(make_zip(folder, files)).values())
-    deadline = read_deadline([each.person for each in submissions], last_arrivals(submissions), **options)
-    return [deadline.counted_attempt(submission) for submission in submissions], deadline.warnings
+    arrivals = [Arrival.of(each.attempts[-1]) for each in submissions]
+    deadline = read_deadline([each.person for each in submissions], arrivals, **options)
+    attempts = {each.person.student: deadline.counted_attempt(each) for each in submissions}
+    return [
+        SimpleNamespace(attempt=attempt, lateness=deadline.lateness(student, Arrival.of(attempt)))
+        for student, attempt in attempts.items()
+    ], deadline.warnings
 
 
 @pytest.mark.parametrize(
@@ -56,7 +62,7 @@ def test_the_rule_picks_the_attempt(tmp_path, rule, late):
 def test_penalties(tmp_path, penalty, share):
     [each], _ = counted_attempts(tmp_path, TIMED, due=DUE, penalty=penalty)
     assert each.lateness.penalty == share
-    assert each.lateness.notes == ["attempt 3 of 3 counts", f"late by 1 d 1 h 1 min: {share * 100:g}% off"]
+    assert each.lateness.notes == [f"late by 1 d 1 h 1 min: {share * 100:g}% off"]
 
 
 @pytest.mark.parametrize("text", ["student,due\nADA,2026-03-03", "Student;Days\nada;1,5", "student,hours\nada,26"])

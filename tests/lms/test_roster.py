@@ -1,14 +1,21 @@
 import pytest
 
 from blackjack_helpers.errors import UserError
-from blackjack_tools.lms import Person, read_roster
+from blackjack_tools.lms import Person, Register, Roll, read_roster
 from tests.lms import samples
 from tests.lms.samples import CANVAS, LESSON, MOODLE, save
 
 
+def matching_of(roster, people, pairs=()):
+    roll = Roll(roster.export.lms, roster.export.entries)
+    paired, register = roll.pair(pairs), Register(people, roll)
+    register.refuse_pairs_without_work(paired)
+    return register.matching
+
+
 def upload(folder, text, shares, encoding="utf-8", **options):
     roster = read_roster(save(folder, text, encoding), [LESSON], **options)
-    report = roster.write_upload(folder / "upload.csv", roster.match(map(Person, shares)), shares)
+    report = roster.write_upload(folder / "upload.csv", matching_of(roster, map(Person, shares)), shares)
     return (folder / "upload.csv").read_bytes(), report
 
 
@@ -131,14 +138,14 @@ def test_a_maximum_that_could_be_a_thousand_or_one_is_not_guessed(tmp_path):
 @pytest.mark.parametrize("saved", ["1100.0", "1100.00", '"1,100"', '"1100,0"', "1.100E+03", "'1100", '"=""1100"""'])
 def test_an_id_is_matched_and_written_as_it_was_before_a_spreadsheet_had_it(tmp_path, saved):
     roster = read_roster(save(tmp_path, CANVAS.replace(",11,", f",{saved},")), [LESSON])
-    matching = roster.match([Person("n_1100", "n", "Canvas", "1100")])
+    matching = matching_of(roster, [Person("n_1100", "n", "Canvas", "1100")])
     roster.write_upload(tmp_path / "upload.csv", matching, {"n_1100": 0.625})
     assert (tmp_path / "upload.csv").read_text(encoding="utf-8") == CANVAS_UPLOAD.replace(",11,", ",1100,")
 
 
 def test_an_id_that_lost_digits_is_named_as_the_cause(tmp_path):
     roster = read_roster(save(tmp_path, CANVAS.replace(",11,", ",1.23457E+11,")), [LESSON])
-    assert "rounded ids" in roster.match([Person("n", "n", "Canvas", "123457000000")]).unmatched["n"]
+    assert "rounded ids" in matching_of(roster, [Person("n", "n", "Canvas", "123457000000")]).unmatched["n"]
 
 
 def test_spaces_around_quoted_cells_move_no_mark_to_another_column(tmp_path):
@@ -161,27 +168,27 @@ def test_unreadable_and_excused_work_is_left_out(tmp_path):
 def test_namesakes_are_never_guessed(tmp_path):
     roster = read_roster(save(tmp_path, CANVAS), [LESSON])
     people = [Person("sam lee"), Person("nunezjose_99", "nunezjose", "Canvas", "99")]
-    matching = roster.match(people)
+    matching = matching_of(roster, people)
     assert matching.rows == {}
     assert "could be Lee, Sam (12) or Lee, Sam (13)" in matching.unmatched["sam lee"]
     assert "has no row" in matching.unmatched["nunezjose_99"]
     assert list(map(str, matching.missing)) == ["Núñez, José (11)"]
-    assert roster.match(people, ["sam lee=13"]).rows["sam lee"].lms_id == "13"
+    assert matching_of(roster, people, ["sam lee=13"]).rows["sam lee"].lms_id == "13"
     for bad in ("sam lee", "nobody=13", "sam lee=404"):
         with pytest.raises(UserError, match="--match"):
-            roster.match(people, [bad])
+            matching_of(roster, people, [bad])
 
 
 def test_two_submissions_never_share_a_row(tmp_path):
     roster = read_roster(save(tmp_path, CANVAS), [LESSON])
     people = [Person("slee"), Person("leesam_12", "leesam", "Canvas", "12")]
-    assert set(roster.match(people).unmatched) == {"slee", "leesam_12"}
-    assert list(roster.match(people, ["slee=12"]).rows) == ["slee"]
+    assert set(matching_of(roster, people).unmatched) == {"slee", "leesam_12"}
+    assert list(matching_of(roster, people, ["slee=12"]).rows) == ["slee"]
 
 
 def test_a_moodle_group_is_not_the_participant_with_its_number(tmp_path):
     people = [Person("Team A_11", "Team A", "Moodle", "11"), Person("Participant_12", "Participant", "Moodle", "12")]
-    assert list(read_roster(save(tmp_path, MOODLE), [LESSON]).match(people).rows) == ["Participant_12"]
+    assert list(matching_of(read_roster(save(tmp_path, MOODLE), [LESSON]), people).rows) == ["Participant_12"]
 
 
 @pytest.mark.parametrize("header", ["Essay (70),Lab (71)", "01 Lists (70),01_lists (71)", "11 Lists (70),Lab (71)"])
@@ -203,4 +210,4 @@ def test_the_export_itself_is_never_overwritten(tmp_path):
     path = save(tmp_path, CANVAS)
     roster = read_roster(path, [LESSON])
     with pytest.raises(UserError, match="the roster itself"):
-        roster.write_upload(path, roster.match([]), {})
+        roster.write_upload(path, matching_of(roster, []), {})

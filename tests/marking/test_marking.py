@@ -56,7 +56,7 @@ def test_a_lessons_answers_pass_and_its_stubs_do_not(lesson):
     limits = replace(LIMITS, seconds=30)
     solved = run(Work(lesson), limits, assignment_of(lesson))
     assert solved.results and not failed(solved) and not solved.copy.repairs
-    assert not solved.execution.hidden and not solved.execution.needs_patience
+    assert not solved.outcome.has_hidden_function and not solved.outcome.needs_patience
     assert not run(Work(lesson, solved=False), limits, assignment_of(lesson)).passed
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from blackjack_tools.marking.confine.process import Process
 from blackjack_tools.marking.limits import Limits
+from blackjack_tools.marking.result import Trouble
 from tests.browser import skip_unless_ci
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has the sandbox")
@@ -20,7 +21,11 @@ def attempt(request, tmp_path, monkeypatch):
     with Process(tmp_path / "own", Limits(5, request.param)) as process:
         if "NOT" in process.protection:
             skip_unless_ci(process.protection)
-        yield lambda code: "".join(words for _, words, _ in process.ask(("cell", {"source": code}))["troubles"])
+
+        def run(code):
+            return "".join(Trouble(*each).ending for each in process.ask(("cell", {"source": code}))["troubles"])
+
+        yield run
 
 
 def test_ordinary_code_works(attempt):

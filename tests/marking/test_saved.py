@@ -1,6 +1,5 @@
-"""blackjack check, blackjack script and hand_in()."""
+"""blackjack check and hand_in()."""
 
-import os
 import subprocess
 import sys
 
@@ -34,39 +33,6 @@ def test_check_passes_finished_work_without_importing_nbgrader(tmp_path):
 def test_check_fails_for_what_would_lose_marks(work, status, words, tmp_path, capsys):
     assert main(["check", str(work.save(tmp_path / "mine.ipynb"))]) == status
     assert words in capsys.readouterr().out
-
-
-@pytest.mark.parametrize(
-    ("lesson", "typed", "ending"),
-    [
-        ("01_lists", b"n\n", "points."),
-        ("02_dictionaries", b"", "win"),
-        ("03_dealer", b"n\n", "Dealer has"),
-        ("04_terminal", b"Sam\ns\nn\n", "play again"),
-    ],
-)
-def test_a_script_plays(lesson, typed, ending, tmp_path):
-    path = Work(lesson).add("print('stray')\ninput()", after="setup").save(tmp_path / "mine.ipynb")
-    assert main(["script", str(path)]) == 0
-    utf8 = os.environ | {"PYTHONUTF8": "1"}
-    played = subprocess.check_output([sys.executable, "mine.py"], input=typed, env=utf8, cwd=tmp_path).decode()
-    assert ending in played and "stray" not in played
-
-
-def test_a_script_brings_helpers_and_overwrites_nothing(tmp_path):
-    work = Work().write("hand_points", "def hand_points(hand):\n    return twice(LUCKY)\nprint(hand_points([]))")
-    work.add("import math\nLUCKY = 21\nUNUSED = 1\ndef twice(n):\n    return math.floor(2 * n)", after="setup")
-    (tmp_path / "mine.py").write_bytes(b"# my own")
-    assert main(["script", str(work.save(tmp_path / "mine.ipynb"))]) == 0
-    assert (tmp_path / "mine.py").read_bytes() == b"# my own"
-    program = (tmp_path / "mine_2.py").read_text(encoding="utf-8")
-    assert "UNUSED" not in program and "blackjack_helpers" not in program and "print(hand_points([]))" not in program
-    assert b"42 points" in subprocess.check_output([sys.executable, "-X", "utf8", tmp_path / "mine_2.py"], input=b"n\n")
-
-
-def test_a_script_of_an_unfinished_game_is_refused(tmp_path, capsys):
-    assert main(["script", str(Work().delete("deal_card").save(tmp_path / "mine.ipynb"))]) == 1
-    assert "The program needs deal_card" in capsys.readouterr().err
 
 
 def test_importing_hand_in_loads_no_marking_code():

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from blackjack_helpers.checks.call import HARMLESS_CALLS, as_arguments
 from blackjack_helpers.checks.exercise import Function
-from blackjack_helpers.checks.own.record import Record, Row, encoded, is_among, lines_of, literal, rows_of
+from blackjack_helpers.checks.own.recording import Recording, Row, encoded, is_among, lines_of, literal, rows_of
 from blackjack_helpers.display import Misuse
 from blackjack_helpers.pictures.values import brief, call_text
 from blackjack_helpers.runner import Stop, ending, run
@@ -26,7 +26,7 @@ VARIES = (
 
 def observe(
     name: str, namespace: Namespace, lesson: str, inputs: Iterable[Any], hints: Iterable[str] = (), hidden: bool = False
-) -> Record:
+) -> Recording:
     """The notebook's variables end as they began."""
     function = namespace.get(name)
     if not callable(function):
@@ -41,7 +41,7 @@ def observe(
     master = Master(name, function)
     with Snapshot(namespace):
         rows = [master.row_for(as_arguments(each)) for each in inputs]
-    record = Record(lesson=lesson, parameters=master.parameters(max(len(row["given"]) for row in rows)))
+    record = Recording(lesson=lesson, parameters=master.parameters(max(len(row["given"]) for row in rows)))
     if hints:
         record["hints"] = encoded(hints)
     if master.borrowed:
@@ -50,7 +50,7 @@ def observe(
     return record
 
 
-def agree_on_printing(records: Iterable[Record]) -> None:
+def agree_on_printing(records: Iterable[Recording]) -> None:
     """If one exercise prints on any of its inputs, then its silence on the others is part of it."""
     rows = [row for record in records for row in rows_of(record)]
     if any("prints" in row for row in rows):

@@ -5,7 +5,7 @@ from typing import Any
 
 from blackjack_helpers.checks.catalogue import EXERCISES
 from blackjack_helpers.checks.own.observe import observe
-from blackjack_helpers.checks.own.record import Row, rows_of
+from blackjack_helpers.checks.own.recording import Row, rows_of
 from blackjack_helpers.checks.own.rule import AsRecorded, exercise_from
 from blackjack_helpers.display import Misuse, present
 from blackjack_helpers.pictures.feedback import recording_views

@@ -11,7 +11,7 @@ from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.checks.failure import Kind
 from blackjack_helpers.checks.lessons import CONTENTS
 from blackjack_helpers.checks.mistake import Mistake
-from blackjack_helpers.checks.own.record import Record, Row, hints_of, is_among, lines_of, literal, rows_of
+from blackjack_helpers.checks.own.recording import Recording, Row, hints_of, is_among, lines_of, literal, rows_of
 from blackjack_helpers.display import Misuse
 from blackjack_helpers.pictures.values import call_text
 from blackjack_helpers.runner.reading import squeezed
@@ -71,7 +71,7 @@ MISTAKES: list[Function] = [
 ]  # fmt: skip
 
 
-def exercise_from(name: str, record: Record, is_in_master: bool = False) -> Exercise:
+def exercise_from(name: str, record: Recording, is_in_master: bool = False) -> Exercise:
     rows, lesson = rows_of(record), record["lesson"]
     rule = AsRecorded({literal(row["given"]): row for row in rows}, is_in_master)
     exercise = Exercise(name, lesson, record["parameters"], rule, [row["given"] for row in rows], hints_of(record), {})

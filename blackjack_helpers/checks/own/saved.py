@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from blackjack_helpers.checks.catalogue import EXERCISES
-from blackjack_helpers.checks.own.record import checks_in, keyword_of
+from blackjack_helpers.checks.own.recording import checks_in, keyword_of
 from blackjack_helpers.checks.own.rule import AsRecorded, exercise_from
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 from blackjack_helpers.ipynb import fingerprint
 from blackjack_tools.grading.gradebook.rows import LessonRows, Row
 from blackjack_tools.grading.marking_sheet import FilledRow, version_of
-from blackjack_tools.grading.records import Record
+from blackjack_tools.grading.records import StudentRecord
 from blackjack_tools.grading.scorecard import Mark, Scorecard
 from blackjack_tools.marking.assignment import Assignment, Question
 
 
 def enter_scores(
-    rows: LessonRows, record: Record, assignment: Assignment, marked_answers: Mapping[str, str]
+    rows: LessonRows, record: StudentRecord, assignment: Assignment, marked_answers: Mapping[str, str]
 ) -> list[Row]:
     """Manual marks stay. `marked_answers` has the fingerprints of the answers that they were given for.
 
@@ -37,7 +37,7 @@ def enter_scores(
 
 
 def enter_manual_marks(
-    rows: LessonRows, filled_rows: Iterable[FilledRow], records: Mapping[str, Record], overtaken: Collection[Row]
+    rows: LessonRows, filled_rows: Iterable[FilledRow], records: Mapping[str, StudentRecord], overtaken: Collection[Row]
 ) -> list[str]:
     """Returns warnings. A sheet that repeats a mark which this very run has overtaken was filled in before that."""
     warnings = []
@@ -58,7 +58,7 @@ def enter_manual_marks(
     return warnings
 
 
-def scorecard_of(rows: LessonRows, record: Record, assignment: Assignment, name: str) -> Scorecard:
+def scorecard_of(rows: LessonRows, record: StudentRecord, assignment: Assignment, name: str) -> Scorecard:
     if record.unreadable:
         return Scorecard(record, assignment, {}, has_older_marks=record.student in rows.notebooks, name=name)
     marks = {question.name: _mark_of(rows, record.student, question) for question in assignment.questions}

@@ -10,7 +10,7 @@ from pathlib import Path
 from blackjack_helpers.checks.catalogue import exercises_of
 from blackjack_helpers.checks.verdict import Status
 from blackjack_helpers.ipynb import fingerprint
-from blackjack_tools.grading.records import Record
+from blackjack_tools.grading.records import StudentRecord
 from blackjack_tools.grading.similarity.traits import CODE, Given, Kind, Trait, shape_of, traits_in
 from blackjack_tools.marking.assignment import Assignment, is_answer
 
@@ -24,7 +24,7 @@ class Answer:
 
 
 class Answers:
-    def __init__(self, assignment: Assignment, master: Mapping[str, str], records: Sequence[Record]) -> None:
+    def __init__(self, assignment: Assignment, master: Mapping[str, str], records: Sequence[StudentRecord]) -> None:
         self.assignment, self.records = assignment, records
         self.is_code = {name: cell["cell_type"] == "code" for name, cell in assignment.cells.items() if is_answer(cell)}
         hints = [hint for exercise in exercises_of(assignment.name) for hint in exercise.hints]
@@ -58,7 +58,7 @@ class Answers:
         verdicts = (result.verdict for record in self.records for result in record.grading.results.values())
         yield from {f"{verdict.facts} {verdict.advice}" for verdict in verdicts}
 
-    def _answers_of(self, record: Record) -> dict[str, Answer]:
+    def _answers_of(self, record: StudentRecord) -> dict[str, Answer]:
         results = record.grading.results
         failing = {name for name, result in results.items() if result.verdict.status is Status.FAILING}
         wrong = {question.answer for question in self.assignment.questions if question.name in failing}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from blackjack_tools.grading.records import Record
+from blackjack_tools.grading.records import StudentRecord
 from blackjack_tools.grading.similarity.answers import Answers
 from blackjack_tools.grading.similarity.evidence import Likeness
 from blackjack_tools.grading.similarity.master_copies import copies_of_the_master
@@ -13,7 +13,7 @@ from blackjack_tools.marking.assignment import Assignment
 def find_similar(
     assignment: Assignment,
     master: Mapping[str, str],
-    records: Sequence[Record],
+    records: Sequence[StudentRecord],
     releases: Mapping[str, Mapping[str, str]],
 ) -> list[Likeness]:
     """The strongest first. `releases` has the cells' fingerprints of each release that the class worked from."""

@@ -13,7 +13,7 @@ from blackjack_tools.grading.gradebook.database import open_gradebook
 from blackjack_tools.grading.gradebook.marks import score_of
 from blackjack_tools.grading.gradebook.penalties import ConfiguredRule
 from blackjack_tools.grading.gradebook.rows import Row
-from blackjack_tools.grading.records import Record, Store
+from blackjack_tools.grading.records import Store, StudentRecord
 from blackjack_tools.grading.scorecard import points_off
 from blackjack_tools.grading.settings import Settings
 from blackjack_tools.lms import Person, Roll
@@ -104,7 +104,7 @@ def _lesson(course: Course, settings: Settings, gradebook: api.Gradebook, row: R
     return Lesson(row.name, maximum, settings.weight(row.name), works, roll, excused, collected)
 
 
-def _without_a_mark(record: Record) -> Work:
+def _without_a_mark(record: StudentRecord) -> Work:
     return Work(record.person, is_late=record.lateness.late == "yes", is_unreadable=bool(record.unreadable))
 
 

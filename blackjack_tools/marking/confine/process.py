@@ -1,6 +1,7 @@
 """Starts a process for one notebook, talks to it, and stops it when it goes past a limit."""
 
 import json
+import math
 import os
 import signal
 import socket
@@ -18,7 +19,7 @@ import psutil
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.marking.confine.sandbox import MAX_MEMORY_MB
-from blackjack_tools.marking.limits import BEING_MARKED, PATIENT_CLOCK, Died, Limits
+from blackjack_tools.marking.limits import BEING_MARKED, PATIENT_CLOCK, Crash, Limits
 from blackjack_tools.packages import code_to_start
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork, and Windows has none.
@@ -44,19 +45,27 @@ class CannotStart(UserError):
 
 
 class Process:
-    def __init__(self, folder: Path, limits: Limits, lesson: Sequence[str] = (), patient: bool = False) -> None:
-        """`lesson` is the student copy's code, for which the process prepares."""
+    def __init__(
+        self,
+        folder: Path,
+        limits: Limits,
+        lesson: Sequence[str] = (),
+        patient: bool = False,
+        deadline: float = math.inf,
+    ) -> None:
+        """Starts Python, prepared for `lesson`, the student copy's code. `deadline` is a `time.monotonic()`."""
         self.lesson = json.dumps(lesson).encode("ascii") + b"\n"
         self.limits, self.longest_silence = limits, limits.seconds * (PATIENT_CLOCK if patient else 1)
-        self.death: Died | None = None
+        self.deadline = deadline
+        self.crash: Crash | None = None
         self.asked = self.heard = 0
         self.statement = (0, 0)
         """The number and the line of the last statement that the running cell began."""
         self.cleanup, self.finished = ExitStack(), threading.Event()
         try:
             self.requests, self.replies = self._forked() if limits.fork else self._started()
-            pid, self.protection = self.ask([str(folder), limits.work, limits.seconds])
-        except (Died, ConnectionError):
+            pid, self.protection = self.ask([str(folder), limits.work, limits.seconds, limits.stand_ins])
+        except (Crash, ConnectionError):
             self.cleanup.close()
             raise CannotStart(f"Python could not be started to run the notebook: {sys.executable}") from None
         self.process = psutil.Process(pid)
@@ -76,7 +85,7 @@ class Process:
                     case ["statement", int(number), int(line)]:
                         self.statement = number, line
         except (OSError, ValueError, RecursionError):
-            raise self.death or Died("made Python crash or shut down") from None
+            raise self.crash or Crash("made Python crash or shut down") from None
 
     def __enter__(self) -> Self:
         return self
@@ -95,7 +104,7 @@ class Process:
         return worker.stdin, worker.stdout
 
     def _forked(self) -> tuple[IO[bytes], IO[bytes]]:
-        """Each thread keeps one forker, which ends when its connection closes."""
+        """Connects to a newly forked process. Each thread keeps one forker, which ends when its connection closes."""
         prepared = self.limits.modules, self.lesson
         if getattr(_forkers, "prepared", None) != prepared or _forkers.process.poll() is not None:
             _forkers.control, far_end = socket.socketpair()
@@ -114,21 +123,23 @@ class Process:
         cell_seconds = self.limits.cell_seconds or BUSY_CELL * seconds
         used = used_when_asked = used_when_heard = idle = begun = 0.0
         with suppress(psutil.Error):
-            while not self.death and not self.finished.wait(WATCH_EVERY):
+            while not self.crash and not self.finished.wait(WATCH_EVERY):
                 before, used = used, sum(self.process.cpu_times()[:2])
                 if asked != self.asked:
                     asked, used_when_asked, idle, begun = self.asked, used, 0.0, time.monotonic()
                 if heard != self.heard:
                     heard, used_when_heard = self.heard, used
                 idle = idle + WATCH_EVERY if used == before else 0.0
-                if max(used - used_when_heard, idle) > self.longest_silence:
-                    self.death = _out_of_time(self.longest_silence)
+                if time.monotonic() > self.deadline:
+                    self.crash = Crash("was running when the notebook as a whole ran out of time", by_clock=True)
+                elif max(used - used_when_heard, idle) > self.longest_silence:
+                    self.crash = _out_of_time(self.longest_silence)
                 elif used - used_when_asked > cell_seconds or time.monotonic() - begun > SLOW_CELL * seconds:
-                    self.death = _out_of_time(cell_seconds)
+                    self.crash = _out_of_time(cell_seconds)
                 elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
-                    self.death = Died(f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped")
+                    self.crash = Crash(f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped")
                 elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:
-                    self.death = Died("kept starting other programs, so it was stopped")
+                    self.crash = Crash("kept starting other programs, so it was stopped")
         self._kill()
 
     @property
@@ -146,12 +157,12 @@ class Process:
                 os.killpg(self.process.pid, signal.SIGKILL)
 
 
-def _out_of_time(seconds: float) -> Died:
-    return Died(f"was still running after {counted(round(seconds, 1), 'second')}, so it was stopped", by_clock=True)
+def _out_of_time(seconds: float) -> Crash:
+    return Crash(f"was still running after {counted(round(seconds, 1), 'second')}, so it was stopped", by_clock=True)
 
 
 def _python(mode: str, modules: Sequence[str], stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
-    """A Python that knows none of the instructor's variables, which may hold passwords."""
+    """Starts a Python that knows none of the instructor's variables, which may hold passwords."""
     kept = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name == "PYTHONPATH"}
     command = [sys.executable, "-P", "-c", code_to_start(f"{__package__}.worker"), mode, *modules]
     return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, env=kept | SETTINGS)

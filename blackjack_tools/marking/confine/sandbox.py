@@ -14,7 +14,7 @@ from blackjack_tools.packages import HELPERS, TOOLS
 
 MAX_MEMORY_MB = 400
 MAX_FILE_MB = 10
-MAX_CPU_SECONDS = 3600  # ends a process whose supervisor has died
+MAX_CPU_SECONDS = 3600  # ends a process whose supervisor has crash
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 # From the kernel's linux/landlock.h, seccomp.h, filter.h, prctl.h and audit.h.
@@ -44,7 +44,7 @@ def readable_places() -> list[Path]:
 
 
 def confine(folder: Path) -> str:
-    """Returns the words for the protection that now holds."""
+    """Keeps this process to its folder, and returns a description of the protection that now holds."""
     _set_limits()
     files = calls = False
     if sys.platform == "linux":

@@ -1,4 +1,4 @@
-"""A browser can start no process. There, the page starts a Python for the whole check, and throws it away after."""
+"""Runs a notebook in this very process, for a browser. The page starts a Python for the check, and throws it away."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from blackjack_helpers.runner.state import swapped
 from blackjack_tools.marking.judge.examiner import Examiner
-from blackjack_tools.marking.judge.shell import FencedShell
+from blackjack_tools.marking.judge.shell import MeteredShell
 from blackjack_tools.marking.limits import BEING_MARKED, Limits
 
 
@@ -20,10 +20,10 @@ class ThisProcess:
 
     protection, statement = "", (0, 0)
 
-    def __init__(self, folder: Path, limits: Limits, lesson: Sequence[str], patient: bool) -> None:
+    def __init__(self, folder: Path, limits: Limits, lesson: Sequence[str], patient: bool, deadline: float) -> None:
         self.limits, self.cleanup = limits, ExitStack()
         os.environ.update(BEING_MARKED)
-        FencedShell.clear_instance()
+        MeteredShell.clear_instance()
         self.examiner = Examiner(lesson)
         self.cleanup.callback(self.examiner.seal.mend)
         self.cleanup.enter_context(chdir(folder))

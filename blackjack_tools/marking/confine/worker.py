@@ -1,4 +1,4 @@
-"""The student's own process, and the clean process that forks one for each notebook. Both speak lines of JSON."""
+"""Starts and confines a notebook's process, and passes requests to its examiner, as lines of JSON."""
 
 import asyncio
 import gc
@@ -24,7 +24,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
-    """The arguments are `once` or `fork`, then the modules to import before any limit holds."""
+    """Serves one notebook (`once`), or forks for each (`fork`). The other arguments are modules to load."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     mode, *modules = sys.argv[1:]
     for module in modules:
@@ -44,7 +44,7 @@ def main() -> None:
 
 
 def fork_on_request(examiner: Examiner, control: socket.socket) -> None:
-    """Each request brings the new process's own connection, so no notebook ever passes through this one."""
+    """Forks once for each request. That brings its own connection, so no notebook passes through this process."""
     if sys.platform == "linux":
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         control.send(b".")  # Ready.
@@ -64,7 +64,7 @@ def serve(examiner: Examiner, requests: BinaryIO, replies: BinaryIO) -> NoReturn
             replies.flush()
 
     def beat() -> None:
-        """It falls silent in one long operation of Python's own, where no work is counted."""
+        """Shows that Python is alive. It falls silent in one long operation, where no work is counted."""
         while not threading.Event().wait(SECONDS_BETWEEN_BEATS):
             send("beat")
 

@@ -1,4 +1,4 @@
-"""What runs in the student's own process: one cell or one test for each request. Every reply is plain data."""
+"""Runs one cell or one test for each request, in the notebook's own process. Every reply is plain data."""
 
 import builtins
 import re
@@ -7,14 +7,13 @@ from types import ModuleType
 from typing import Any
 
 import blackjack_helpers
-from blackjack_helpers.checks import judge
 from blackjack_helpers.checks.catalogue import EXERCISES, load_lesson
-from blackjack_helpers.runner import ending, run
+from blackjack_helpers.runner import run
 from blackjack_helpers.runner.state import Namespace
 from blackjack_tools.marking.judge.graded_cell import GradedCell
 from blackjack_tools.marking.judge.seal import Seal
-from blackjack_tools.marking.judge.shell import CellRun, FencedShell
-from blackjack_tools.marking.result import Result
+from blackjack_tools.marking.judge.shell import CellRun, MeteredShell
+from blackjack_tools.marking.result import Result, Trouble
 
 MAX_REPORTED = 200  # names or troubles of one cell
 REHEARSALS = 30
@@ -28,7 +27,7 @@ class Examiner:
     def __init__(self, lesson: Sequence[str]) -> None:
         """`lesson` is the student copy's code. What is slow happens here, once for every forked notebook."""
         _load_what_it_names("\n".join(lesson))
-        self.shell = FencedShell.made()
+        self.shell = MeteredShell.made()
         self.names: Namespace = self.shell.user_ns
         self.shell.run("None", CellRun())  # IPython imports parts of itself at its first cell.
         self.shell.read_ahead(lesson)
@@ -43,7 +42,7 @@ class Examiner:
         self.has_run_a_cell = self.has_mended_the_seal = False
 
     def warm_up(self) -> None:
-        """Python speeds up a function after its first few calls. Every forked process then starts with that done."""
+        """Rehearses a cell and a test. Python speeds up after a few calls, and every forked process inherits that."""
         for number in range(REHEARSALS):
             source = f"print({number})\nNone"
             self.cell(source, is_example=True)
@@ -52,15 +51,15 @@ class Examiner:
         self.has_run_a_cell = False
 
     def cell(
-        self, source: str, keep_as: int | None = None, give_back_all_but: Collection[str] | None = None, **how: Any
+        self, source: str, keep_as: int | None = None, gives_names_back: bool = False, **how: Any
     ) -> dict[str, Any]:
-        """A variable may hide a function, as `list = [1]` does. The name can be given back after each statement."""
+        """Runs a cell. Where a variable hides a function, as `list = [1]` does, the name can be given back."""
         before, hidden = dict(self.names), dict[str, None]()
 
         def look_for_hidden_tools() -> None:
             for name in self._hidden_tools():
                 hidden[name] = None
-                if give_back_all_but is not None and name not in give_back_all_but:
+                if gives_names_back:
                     self.names[name] = self.tools[name] if name in self.tools else self.given[name]
             self.tools |= _tools_in(self.names)
 
@@ -71,6 +70,7 @@ class Examiner:
         return _report(ran) | {"bound": list(bound)[:MAX_REPORTED], "hidden": list(hidden)[:MAX_REPORTED]}
 
     def locked(self, binds: Collection[str], **how: Any) -> dict[str, Any]:
+        """Runs a locked cell. The functions that it provides are those that later tests get."""
         self.has_mended_the_seal |= self.has_run_a_cell and self.seal.mend()
         report = self.cell(**how)
         self.given |= _tools_in({name: self.names.get(name) for name in (*binds, *report["bound"])})
@@ -79,7 +79,7 @@ class Examiner:
         return report
 
     def skip(self, names: Collection[str]) -> None:
-        """In place of a cell that would have set these. If one of them matters, a NameError will show it."""
+        """Removes the names that a skipped cell would have set. If one of them matters, a NameError will show it."""
         for name in names:
             self.names.pop(name, None)
             self.tools.pop(name, None)
@@ -87,9 +87,9 @@ class Examiner:
     def test(
         self, title: str, source: str, visible: str, work: float, forget: Collection[str], restore: Sequence[int]
     ) -> dict[str, Any]:
-        """`restore` are the cells whose names are first put back as they left them.
+        """Runs a test. `restore` are the cells whose names are first put back as they left them.
 
-        `forget` names the functions that brought an earlier process down, so that checks use stand-ins for them.
+        `forget` names the functions that crashed an earlier process, so that checks use stand-ins for them.
         """
         for place in restore:
             self.names.update(self.answers[place])
@@ -101,16 +101,11 @@ class Examiner:
             result = Result.failure(title, "changed_the_checks", f"{title} replaced a part of Python or of the checks.")
         return {
             "result": result.as_data(),
-            "by_clock": result.verdict.by_clock,
+            "missing_name": result.verdict.missing_name,
             "is_defined": title in self.names,
             "work_done": test.work_done,
             "repairs": repairs + test.repairs if result.passed else [],
         }
-
-    def do_without_stand_ins(self) -> None:
-        """For a master, whose answers must work with each other."""
-        vars(judge)["stand_ins_for"] = lambda *_: {}
-        self.seal = Seal()
 
     def undefined(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if name not in self.names and name not in vars(builtins)]
@@ -125,7 +120,7 @@ class Examiner:
 
 
 def _load_what_it_names(code: str) -> None:
-    """The seal guards only what is loaded before a student's code runs."""
+    """Imports the notes and tools that the code names. The seal guards only what is loaded beforehand."""
     for exercise in re.findall(r"\bcheck\(['\"](\w+)", code) or [""]:
         load_lesson(EXERCISES.lesson_of.get(exercise))
     for name in {"check", *re.findall(r"\w+", code)}.intersection(blackjack_helpers.__all__):
@@ -137,9 +132,6 @@ def _tools_in(names: Namespace) -> Namespace:
 
 
 def _report(cell: CellRun) -> dict[str, Any]:
-    troubles = [
-        [line, "" if outcome.returned else ending(outcome), outcome.stopped.name if outcome.stopped else ""]
-        for line, outcome in cell.troubles[:MAX_REPORTED]
-    ]
+    troubles = [Trouble.of(outcome, line) for line, outcome in cell.troubles[:MAX_REPORTED]]
     facts = ("has_more_after_trouble", "is_unreadable", "is_out_of_memory", "work_done", "slept")
     return {"troubles": troubles} | {fact: getattr(cell, fact) for fact in facts}

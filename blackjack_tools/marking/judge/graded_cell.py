@@ -16,8 +16,8 @@ from blackjack_helpers.pictures.values import call_text
 from blackjack_helpers.runner import Run, ending
 from blackjack_helpers.runner.origin import last_place
 from blackjack_helpers.runner.state import Namespace
-from blackjack_tools.marking.judge.meter import Fence
-from blackjack_tools.marking.judge.shell import FencedShell
+from blackjack_tools.marking.judge.meter import Meter
+from blackjack_tools.marking.judge.shell import MeteredShell
 from blackjack_tools.marking.result import Result
 from blackjack_tools.marking.source import effects_of
 
@@ -25,7 +25,7 @@ TEST_FILE = "<test>"
 
 
 class GradedCell:
-    def __init__(self, title: str, source: str, visible: str, shell: FencedShell, given: Namespace) -> None:
+    def __init__(self, title: str, source: str, visible: str, shell: MeteredShell, given: Namespace) -> None:
         self.title, self.source, self.visible, self.shell, self.given = title, source, visible, shell, given
         self.names: Namespace = shell.user_ns
         self.last_call, self.work_done = "", 0.0
@@ -39,9 +39,9 @@ class GradedCell:
             statements, last = self._compiled()
         except SyntaxError as error:
             return self._explained(Run(error=error))
-        with shell.builtin_trap, shell.inside(Fence(work, self._note_call)) as fence:
-            outcome = fence.run(self._evaluate, statements, last)
-        self.work_done = fence.work_done
+        with shell.builtin_trap, shell.metered_by(Meter(work, self._note_call)) as meter:
+            outcome = meter.run(self._evaluate, statements, last)
+        self.work_done = meter.work_done
         if isinstance(outcome.error, CheckFailed):
             return Result(outcome.error.verdict, outcome.error.hidden)
         if not outcome.returned:
@@ -56,7 +56,7 @@ class GradedCell:
         return eval(last, self.names)
 
     def _compiled(self) -> tuple[CodeType, CodeType]:
-        """Its statements and its last expression, with `check`, `len` and the like as the instructor meant them."""
+        """Compiles its statements and last expression, with `check`, `len` and the like as they were given."""
         try:
             tree = ast.parse(self.source)
         except SyntaxError:
@@ -81,7 +81,7 @@ class GradedCell:
                 self.last_call = call_text(code.co_name, arguments)
 
     def _explained(self, outcome: Run) -> Result:
-        """A failure of a plain `assert` test. Its line is quoted only if the student was given it."""
+        """Explains the failure of a plain `assert` test. Its line is quoted only if the student was given it."""
         title, error = self.title, outcome.error
         frames = list(traceback.walk_tb(error.__traceback__ if error else None))
         numbers = [number for frame, number in frames if frame.f_code.co_filename == TEST_FILE]
@@ -95,6 +95,7 @@ class GradedCell:
         shown = ["" if is_hidden else line, self.last_call and f"The last call was {self.last_call}", outcome.place]
         evidence = "\n".join(map(str, filter(None, shown)))
         verdict = Verdict(title, Status.FAILING, facts, advice, mistake, evidence, by_clock=outcome.by_clock)
+        verdict.missing_name = outcome.missing_name
         if type(error) is NotImplementedError:
             verdict = Verdict(title, Status.NOT_STARTED, f"{title} is not started yet.")
         return Result(verdict, is_hidden)

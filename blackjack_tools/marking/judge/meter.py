@@ -1,4 +1,4 @@
-"""Runs one statement or test under the count of work, with a screen and a keyboard that nobody sits at."""
+"""Counts the work and the output of one statement or test, and stops it past a limit."""
 
 import io
 import math
@@ -13,8 +13,8 @@ from blackjack_tools.marking.limits import PATIENT_CLOCK
 MAX_PRINTED = 1_000_000
 
 
-class Fence(Watchdog):
-    """Only work is limited. Python limits the depth of calls, and the process its memory."""
+class Meter(Watchdog):
+    """A watchdog for work alone. Python limits the depth of calls, and the process its memory."""
 
     max_depth = max_variable_bytes = math.inf
     counts_the_course = False
@@ -47,18 +47,18 @@ class Fence(Watchdog):
 
 
 class Screen(io.TextIOBase):
-    """It keeps nothing, and ends a flood."""
+    """Takes the place of stdout or stderr. It keeps nothing, and ends a flood."""
 
     encoding = "utf-8"
-    fence: Fence | None = None
+    meter: Meter | None = None
     was_written_to = False
 
     def write(self, text: str) -> int:
         self.was_written_to = self.was_written_to or bool(text)
-        if self.fence:
-            self.fence.printed += len(text)
-            if self.fence.printed > MAX_PRINTED:
-                self.fence.stop(Stop.PRINTING)
+        if self.meter:
+            self.meter.printed += len(text)
+            if self.meter.printed > MAX_PRINTED:
+                self.meter.stop(Stop.PRINTING)
         return len(text)
 
     def close(self) -> None:

@@ -32,11 +32,11 @@ class Seal:
         self.exercises = dict(EXERCISES.data)
 
     def is_outdated(self) -> bool:
-        """As it is after a locked cell in which an instructor declares or changes an exercise."""
+        """Whether something has changed, as after a locked cell in which an instructor declares an exercise."""
         return self.exercises != EXERCISES.data or bool(self._replaced())
 
     def mend(self) -> bool:
-        """Whether any function had been replaced."""
+        """Puts back whatever was replaced, and returns whether anything was."""
         replaced = self._replaced()
         for home, name, value in replaced:
             setattr(home, name, value)

@@ -1,4 +1,4 @@
-"""IPython itself, with a fence around each statement that it runs."""
+"""Runs cells in IPython, with a meter on each statement."""
 
 import asyncio
 import builtins
@@ -21,7 +21,7 @@ from traitlets.config import Config
 
 from blackjack_helpers.runner import Run, Stop
 from blackjack_helpers.runner.watchdog import uncounted
-from blackjack_tools.marking.judge.meter import Fence, Screen
+from blackjack_tools.marking.judge.meter import Meter, Screen
 
 
 @dataclass
@@ -34,7 +34,7 @@ class CellRun:
     carry_on: bool = False
     """Whether the statements after one that fails are run. In Jupyter they are not."""
     left_out: Collection[int] = ()
-    """The statements, counted from 1, that brought an earlier process down. Each fails without being run."""
+    """The statements, counted from 1, that crashed an earlier process. Each fails without being run."""
     is_example: bool = False
     """A cell of the lesson's as it was handed out. It keeps no history, and its statements are not announced."""
     after_each: Callable[[], None] = lambda: None
@@ -49,13 +49,13 @@ class CellRun:
     slept: float = 0
 
 
-class FencedShell(InteractiveShell):
+class MeteredShell(InteractiveShell):
     cell = CellRun()
     screen, error_screen = Screen(), Screen()
 
     @classmethod
     def made(cls) -> Self:
-        """Like Jupyter's, but it reads no profile, saves no history, and formats nothing for display."""
+        """Makes a shell like Jupyter's, but with no profile, no history and no display."""
         config = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": []})
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             shell: Self = cls.instance(config=config, ipython_dir=folder)
@@ -73,15 +73,15 @@ class FencedShell(InteractiveShell):
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.screen, self.error_screen
 
     @contextmanager
-    def inside(self, fence: Fence) -> Iterator[Fence]:
-        outer, self.screen.fence, self.error_screen.fence = self.screen.fence, fence, fence
+    def metered_by(self, meter: Meter) -> Iterator[Meter]:
+        outer, self.screen.meter, self.error_screen.meter = self.screen.meter, meter, meter
         try:
-            yield fence
+            yield meter
         finally:
-            self.screen.fence = self.error_screen.fence = outer
+            self.screen.meter = self.error_screen.meter = outer
 
     def read_ahead(self, sources: Iterable[str]) -> None:
-        """Turning a cell into plain Python is a large part of running it, and most cells are the same for everyone."""
+        """Turns the lesson's cells into plain Python once, for all notebooks. That is much of the time to run them."""
         manager = self.input_transformer_manager
         manager.transform_cell = cache(manager.transform_cell)
         for source in sources:
@@ -95,7 +95,7 @@ class FencedShell(InteractiveShell):
         return cell
 
     async def run_code(self, code_obj: CodeType, result: Any = None, *, async_: bool = False) -> bool:
-        """IPython calls this for each statement. True ends the cell, which after a failure waits for the next one."""
+        """Runs one statement for IPython. True ends the cell, which after a failure is put off until the next one."""
         cell, line = self.cell, max(1, min((line for *_, line in code_obj.co_lines() if line), default=1))
         cell.statements += 1
         if cell.troubles:
@@ -107,9 +107,9 @@ class FencedShell(InteractiveShell):
             return False
         if not cell.is_example:
             self.announce(cell.statements, line)
-        with self.inside(Fence(cell.work)) as fence:
-            outcome = fence.run(self._evaluate, code_obj, async_)
-        cell.work_done = max(cell.work_done, fence.work_done)
+        with self.metered_by(Meter(cell.work)) as meter:
+            outcome = meter.run(self._evaluate, code_obj, async_)
+        cell.work_done = max(cell.work_done, meter.work_done)
         if not outcome.returned:
             cell.troubles.append((line, outcome))
         cell.after_each()
@@ -123,7 +123,7 @@ class FencedShell(InteractiveShell):
             asyncio.get_event_loop().run_until_complete(value)
 
     def should_run_async(self, *_: Any, **__: Any) -> bool:
-        """`_evaluate` does the waiting, inside the fence."""
+        """`_evaluate` does the waiting, under the meter."""
         return False
 
     def sleep(self, seconds: float) -> None:
@@ -133,8 +133,8 @@ class FencedShell(InteractiveShell):
             threading.Event().wait(seconds)
 
     def ask_exit(self) -> None:
-        if self.screen.fence:
-            self.screen.fence.stop(Stop.EXIT)
+        if self.screen.meter:
+            self.screen.meter.stop(Stop.EXIT)
 
     def system(self, *_: Any, **__: Any) -> None:
         """`!pip install` and the like start no program."""

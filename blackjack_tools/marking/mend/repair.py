@@ -13,7 +13,7 @@ from blackjack_tools.marking.source import parse, statements, syntax_error
 
 MAX_CELLS = 2000
 MAX_CODE_CHARACTERS = 1_000_000
-FENCE = re.compile(r"^ *(?:```|~~~).*\n((?s:.*?))^ *(?:```|~~~)", re.MULTILINE)
+CODE_BLOCK = re.compile(r"^ *(?:```|~~~).*\n((?s:.*?))^ *(?:```|~~~)", re.MULTILINE)
 JOINED = "added text from another cell to the answer"
 UNFINISHED = re.compile(r"raise NotImplementedError\b.*")
 
@@ -184,8 +184,8 @@ def _plain(cell: Cell, at: int) -> Cell:
 
 
 def _code_in(cell: Cell) -> str:
-    fenced = FENCE.findall(cell["source"]) if cell.get("cell_type") != "code" else []
-    return "\n".join(fenced) or str(cell["source"])
+    blocks = CODE_BLOCK.findall(cell["source"]) if cell.get("cell_type") != "code" else []
+    return "\n".join(blocks) or str(cell["source"])
 
 
 def _is_stub(source: str, stub: str, function: str) -> bool:

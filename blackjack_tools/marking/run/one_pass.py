@@ -1,4 +1,4 @@
-"""One pass through a notebook. What brings its process down is left out, and the rest start again."""
+"""Runs a notebook once, from the top. After a crash it starts again in a new process, without what crashed."""
 
 import tempfile
 import time
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_tools.marking.assignment import Assignment
-from blackjack_tools.marking.limits import Died, Limits
-from blackjack_tools.marking.run.attempt import OneProcess
-from blackjack_tools.marking.run.outcome import Execution, Fatal, Terms, stopped
+from blackjack_tools.marking.limits import Crash, Limits
+from blackjack_tools.marking.run.driver import Driver
+from blackjack_tools.marking.run.outcome import CrashedLines, Leniency, Outcome, crashed
 from blackjack_tools.marking.run.steps import Step
 
 if IN_BROWSER and not TYPE_CHECKING:
@@ -19,25 +19,33 @@ if IN_BROWSER and not TYPE_CHECKING:
 else:
     from blackjack_tools.marking.confine.process import Process
 
-WHOLE_PASS = 100  # times `Limits.seconds`
 
-
-def execute(steps: Sequence[Step], assignment: Assignment, limits: Limits, terms: Terms, fatal: Fatal) -> Execution:
-    """`fatal` is added to, so that a later pass need not find the same out again."""
-    execution, deadly = Execution(), list[str]()
-    deadline = time.monotonic() + WHOLE_PASS * limits.seconds
-    has_ended = False
+def run_pass(
+    steps: Sequence[Step],
+    leniency: Leniency,
+    assignment: Assignment,
+    limits: Limits,
+    crashed_lines: CrashedLines,
+    deadline: float,
+) -> Outcome:
+    """Gives every test a result. It adds to `crashed_lines`, so that a later pass need not find those again."""
+    outcome, crashed_tests, has_ended = Outcome(), list[str](), False
     while not has_ended and time.monotonic() < deadline:
-        with folder_for(assignment) as folder, Process(folder, limits, assignment.code, terms.patient) as process:
-            execution.protection = process.protection
-            has_ended = OneProcess(process, assignment, terms, execution, fatal, deadly).run(steps, deadline)
-    cause = "was not tested, because the notebook as a whole ran out of time"
-    execution.results = {
-        question.name: execution.results.get(question.name) or stopped(question, Died(cause, by_clock=True))
+        with (
+            folder_for(assignment) as folder,
+            Process(folder, limits, assignment.code, leniency.is_patient, deadline) as process,
+        ):
+            outcome.protection = process.protection
+            driver = Driver(process, assignment, leniency, outcome, crashed_lines, crashed_tests)
+            has_ended = driver.run(steps, deadline)
+    outcome.is_out_of_time = not has_ended
+    too_late = Crash("was not tested, because the notebook as a whole ran out of time", by_clock=True)
+    outcome.results = {
+        question.name: outcome.results.get(question.name) or crashed(question, too_late)
         for question in assignment.questions
         if not question.is_written
     }
-    return execution
+    return outcome
 
 
 @contextmanager

@@ -1,29 +1,31 @@
-"""What one pass through a notebook is allowed, and what came of it."""
+"""What one pass through a notebook forgives, and what came of it."""
 
 from dataclasses import dataclass, field
 
 from blackjack_tools.marking.assignment import Question
-from blackjack_tools.marking.limits import Died
+from blackjack_tools.marking.limits import Crash
 from blackjack_tools.marking.result import Result
 
-Fatal = dict[tuple[str, int], Died]
-"""What brought a process down: a cell's source, and the number of its statement, or 0 for the whole cell."""
+CrashedLines = dict[tuple[str, int], Crash]
+"""By a cell's source and the number of its statement, or 0 for the whole cell."""
 
 
 @dataclass(frozen=True)
-class Terms:
+class Leniency:
     """How a pass differs from what Jupyter would do."""
 
-    patient: bool = False
+    is_patient: bool = False
     """Stray code gets far higher limits, and the lesson's simulations are run."""
-    carry_on: bool = False
-    give_back_all_but: tuple[str, ...] | None = None
-    keep_answers: bool = False
+    carries_on: bool = False
+    """A cell goes on after a statement that fails."""
+    gives_names_back: bool = False
+    """A variable cannot hide a function, as `list = [1]` would."""
+    keeps_answers: bool = False
     """The answer cells' functions are tested, whatever has been defined since."""
 
 
 @dataclass
-class Execution:
+class Outcome:
     results: dict[str, Result] = field(default_factory=dict)
     repairs: dict[str, None] = field(default_factory=dict)
     """In order, what was done that stock nbgrader would not do."""
@@ -31,8 +33,9 @@ class Execution:
     """By test, the cell that had last defined its function."""
     needs_patience: bool = False
     has_cell_cut_off: bool = False
-    hidden: dict[str, None] = field(default_factory=dict)
-    """The functions and modules whose names a variable took."""
+    has_hidden_function: bool = False
+    """Whether a variable took the name of a function or a module."""
+    is_out_of_time: bool = False
     protection: str = ""
     slowest: float = 0.0
     """Seconds for one step."""
@@ -44,8 +47,8 @@ class Execution:
         return {name for name, result in self.results.items() if result.passed}
 
 
-def stopped(question: Question, died: Died) -> Result:
+def crashed(question: Question, crash: Crash) -> Result:
     advice = "Look for a loop that never ends, a list that keeps growing, or something that waits."
-    result = Result.failure(question.title, "stopped_or_crashed", f"{question.title} {died}.", advice)
-    result.verdict.by_clock = died.by_clock
+    result = Result.failure(question.title, "stopped_or_crashed", f"{question.title} {crash}.", advice)
+    result.verdict.by_clock = crash.by_clock
     return result

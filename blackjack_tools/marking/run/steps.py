@@ -31,13 +31,13 @@ class Step:
     """Its grade_id."""
 
     def line(self, number: int) -> str:
-        """IPython counts from the first line that is not blank."""
+        """Quotes a line. IPython counts from the first line that is not blank."""
         lines = self.source.strip().split("\n")
         return lines[min(max(number, 1), len(lines)) - 1].strip()[:60]
 
     def names_set(self) -> list[str]:
         effects = [statement.effects for statement in statements(self.source)]
-        return sorted({name for each in effects for name in each.binds | each.changes | each.stores_in})
+        return sorted({name for each in effects for name in each.binds | each.changes})
 
 
 def as_written(cells: Sequence[Cell], assignment: Assignment, handed_out: Collection[str]) -> list[Step]:

@@ -1,25 +1,30 @@
-"""Writes a notebook's answers out as a program that plays in a terminal."""
+"""Writes a notebook's imports, functions and constants as a program that plays the lesson's game in a terminal."""
 
 import ast
+import builtins
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from itertools import chain, count
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Cell, Notebook, read_notebook
-from blackjack_tools.marking.assignment import Assignment, grade_id_of
+from blackjack_tools.marking.assignment import Assignment, defines, grade_id_of, is_test
 from blackjack_tools.marking.mend.repair import repair
-from blackjack_tools.marking.saved_work.needs import ANY_NAME, Needs
 from blackjack_tools.marking.saved_work.review import lesson_of
-from blackjack_tools.marking.source import DEFINITIONS, Statement, bound_by, syntax_error
+from blackjack_tools.marking.source import Statement, bound_by, effects_of, globals_needed_by, statements, syntax_error
 
-DECK_MAKER = "shuffled_deck"
+GAME_WITHOUT_BUTTONS = "terminal_game"
+STAR = "*"  # what `from random import *` binds
+LENT_DECK = "from blackjack_helpers.lent import shuffled_deck"
+
+Parts = Mapping[Statement, set[str]]
+"""The statements of a program, each with the names that it makes."""
 
 
 def write_script(file: Path, out: Path | None, how_to_play: Callable[[Path, bool], str]) -> str:
-    """Returns what to tell the student. `how_to_play` is given the program, and whether it imports this package."""
+    """Returns what to tell the student. `how_to_play` is given the program, and whether it imports the helpers."""
     notebook = read_notebook(file)
     program = script_of(notebook, lesson_of(file, notebook)).encode("utf-8", "replace")
     wanted = out or file.with_suffix(".py")
@@ -37,68 +42,101 @@ def write_script(file: Path, out: Path | None, how_to_play: Callable[[Path, bool
 
 def script_of(notebook: Notebook, assignment: Assignment) -> str:
     mended = repair(notebook, assignment)
-    cells, answers = mended.notebook["cells"], mended.answers()
-    needs = Needs(cells, assignment.exercises)
-    begun = {
-        function for name, function in assignment.exercises.items() if answers[name] != assignment.cells[name]["source"]
-    }
-    game = _game(assignment, needs)
-    takes_deck = _required(needs.functions.get(game)) == 1
-    start = [game] if game else []
-    if takes_deck:
-        start.append(DECK_MAKER)
-    _refuse_unfinished(needs.of(start or begun or needs.exercises), begun, cells, assignment)
-    needed = needs.of([*begun, *start])
-    kept = [needs.placed[number].statement for number in sorted({each for group in needed.values() for each in group})]
-    imports = [_import(each, needed) for each in kept if isinstance(each.node, ast.Import | ast.ImportFrom)]
-    if takes_deck and not needed[DECK_MAKER]:
-        imports.append(f"from blackjack_helpers.lent import {DECK_MAKER}")
-    text = "\n".join([f'"""My answers to {assignment.name}."""', "", *dict.fromkeys(filter(None, imports)), "", ""])
-    for statement in kept:
-        if isinstance(statement.node, DEFINITIONS):
+    cells = [cell for cell in mended.notebook["cells"] if cell["cell_type"] == "code" and not is_test(cell)]
+    code = [each for cell in cells for each in statements(cell["source"]) if not _is_rival(each, cell, assignment)]
+    start = statements(_call_of_the_game(assignment, code))
+    if not any("shuffled_deck" in each.effects.defines for each in code):
+        code[:0] = statements(LENT_DECK)
+    parts = _parts_in(code)
+
+    begun = [function for name, function in assignment.exercises.items() if mended.versions[name]]
+    needed = _reached(globals_needed_by(start) or begun or assignment.exercises.values(), parts)
+    _refuse_syntax_errors(needed, cells, assignment)
+    unsaved = {*assignment.exercises.values()}.difference(begun)
+    if missing := (needed & unsaved) or _undefined(needed, parts):
+        names = ", ".join(sorted(missing))
+        raise UserError(f"The program needs {names}, which the saved file lacks. Write that, save, and try again.")
+    return _laid_out(assignment.name, list(parts), start)
+
+
+def _is_rival(statement: Statement, cell: Cell, assignment: Assignment) -> bool:
+    """Whether it would replace the function of an answer cell other than its own."""
+    others = {function for name, function in assignment.exercises.items() if name != grade_id_of(cell)}
+    return not (_is_import(statement) or others.isdisjoint(statement.effects.binds))
+
+
+def _call_of_the_game(assignment: Assignment, code: Sequence[Statement]) -> str:
+    """The line that starts the lesson's last game, if it has one. The lesson alone decides which that is."""
+    played = [*re.findall(r"^play\(\s*(\w+)", "\n".join(assignment.code), re.MULTILINE), GAME_WITHOUT_BUTTONS]
+    game = next((function for function in reversed(assignment.exercises.values()) if function in played), "")
+    headings = [each.node.args for each in code if isinstance(each.node, ast.FunctionDef) and each.node.name == game]
+    takes_a_deck = headings and len(headings[-1].args) > len(headings[-1].defaults)
+    return game and f"{game}({'shuffled_deck()' if takes_a_deck else ''})"
+
+
+def _parts_in(code: Sequence[Statement]) -> Parts:
+    """Every import and function, and the lines that set or fill a constant: a variable that some function reads."""
+    functions = {name for each in code for name in each.effects.defines}
+    called = {name for each in code if each.is_definition for name in effects_of(ast.walk(each.node)).calls}
+    functions |= called & vars(builtins).keys()  # So `list = [1]` is left out, where a function calls `list`.
+    variables = {each: (each.effects.binds | each.effects.changes | _filled_by(each, code)) for each in code}
+    parts = {each: each.effects.defines | (variables[each] - functions) for each in code}
+    reached = _reached(functions, parts)
+    return {statement: names for statement, names in parts.items() if names & reached}
+
+
+def _filled_by(statement: Statement, code: Sequence[Statement]) -> frozenset[str]:
+    """The names within reach of a line such as `fill(VALUES)`. A call that is made to be seen fills nothing."""
+    match statement.node:
+        case ast.Expr(value=ast.Call(func=ast.Name(id=called))):
+            for function in code:
+                if function.is_definition and called in function.effects.defines and "print" not in function.reads:
+                    return statement.reads | function.reads
+    return frozenset()
+
+
+def _reached(names: Iterable[str], parts: Parts) -> set[str]:
+    """These names, and every name that their code uses."""
+    found = list(names)
+    for name in found:
+        found += {read for statement, made in parts.items() if name in made for read in statement.reads} - {*found}
+    return set(found)
+
+
+def _undefined(needed: set[str], parts: Parts) -> set[str]:
+    known = set(vars(builtins)).union(*parts.values())
+    return set() if STAR in known else (needed & globals_needed_by(list(parts))) - known
+
+
+def _refuse_syntax_errors(needed: Collection[str], cells: Sequence[Cell], assignment: Assignment) -> None:
+    for name in sorted(needed):
+        answers = [cell for cell in cells if assignment.exercises.get(grade_id_of(cell)) == name]
+        for cell in answers or [cell for cell in cells if defines(cell["source"], name)][-1:]:
+            if error := syntax_error(cell["source"]):
+                raise UserError(f"The cell of {name} has a syntax error on line {error.lineno}: {error.msg}.")
+
+
+def _laid_out(lesson: str, code: Sequence[Statement], start: Sequence[Statement]) -> str:
+    used = globals_needed_by([*code, *start])
+    imports = dict.fromkeys(_import_of(used, each) for each in code if _is_import(each))
+    text = "\n".join([f'"""My answers to {lesson}."""', "", *filter(None, imports), "", ""])
+    for statement in code:
+        if statement.is_definition:
             text = f"{text.rstrip()}\n\n\n{statement.text}\n\n\n"
-        elif not isinstance(statement.node, ast.Import | ast.ImportFrom):
+        elif not _is_import(statement):
             text += f"{statement.text}\n"
-    deck = f"{DECK_MAKER}()" if takes_deck else ""
-    call = f"if __name__ == '__main__':\n    {game}({deck})" if game else ""
-    return f"{text.rstrip()}\n\n\n{call}".rstrip() + "\n"
+    ending = "".join(f"\n\n\nif __name__ == '__main__':\n    {each.text}" for each in start)
+    return f"{text.rstrip()}{ending}\n"
 
 
-def _game(assignment: Assignment, needs: Needs) -> str:
-    """The last exercise that the lesson gives to `play`, or that asks questions and takes nothing."""
-    code = "\n".join(cell["source"] for cell in assignment.release["cells"] if cell["cell_type"] == "code")
-    played = re.findall(r"^play\(\s*(\w+)", code, re.MULTILINE)
-    games = [
-        name
-        for name in assignment.exercises.values()
-        if name in played or (_required(needs.functions.get(name)) == 0 and "input" in needs.of([name]))
-    ]
-    return games[-1] if games else ""
+def _is_import(statement: Statement) -> bool:
+    return isinstance(statement.node, ast.Import | ast.ImportFrom)
 
 
-def _required(function: Statement | None) -> int | None:
-    """How many arguments it must be given."""
-    node = function and function.node
-    return len(node.args.args) - len(node.args.defaults) if isinstance(node, ast.FunctionDef) else None
-
-
-def _refuse_unfinished(
-    needed: Collection[str], begun: Collection[str], cells: Sequence[Cell], assignment: Assignment
-) -> None:
-    for cell in cells:
-        function = assignment.exercises.get(grade_id_of(cell), "")
-        if function in needed and (error := syntax_error(cell["source"])):
-            raise UserError(f"The cell of {function} has a syntax error on line {error.lineno}: {error.msg}.")
-    if missing := [name for name in assignment.exercises.values() if name in needed and name not in begun]:
-        raise UserError(f"The program needs {', '.join(missing)}. Write your answer, save the notebook, and try again.")
-
-
-def _import(statement: Statement, needed: Collection[str]) -> str:
-    """Only the names that are used, so that the program does not load Jupyter's widgets."""
+def _import_of(used: Collection[str], statement: Statement) -> str:
+    """Only the names that are used, so that the program needs no Jupyter."""
     node = copy(statement.node)
     assert isinstance(node, ast.Import | ast.ImportFrom)
-    node.names = [alias for alias in node.names if bound_by(alias) in needed]
-    is_everything_of_ours = (
-        statement.effects.defines == {ANY_NAME} and getattr(node, "module", "") == "blackjack_helpers"
-    )
-    return ast.unparse(node) if node.names and not is_everything_of_ours else ""
+    is_ours = getattr(node, "module", "") == "blackjack_helpers"
+    node.names = [alias for alias in node.names if bound_by(alias) in used or (alias.name == STAR and not is_ours)]
+    return ast.unparse(node) if node.names else ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from blackjack_helpers.checks.own.observe import VARIES, agree_on_printing
-from blackjack_helpers.checks.own.record import Record, call_with, checks_in, keyword_of
+from blackjack_helpers.checks.own.recording import Recording, call_with, checks_in, keyword_of
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Cell, nbgrader_of
 from blackjack_tools.release.examples.processes import observations
@@ -80,7 +80,7 @@ def _sites(code: Sequence[Cell]) -> list[Site]:
     return sites
 
 
-def _record_at(site: Site, number: int, place: int, runs: Sequence[Mapping[str, Any]]) -> Record:
+def _record_at(site: Site, number: int, place: int, runs: Sequence[Mapping[str, Any]]) -> Recording:
     for run in runs:
         if refusal := run["refusals"].get(number):
             raise site.refusal(refusal)
@@ -93,7 +93,7 @@ def _record_at(site: Site, number: int, place: int, runs: Sequence[Mapping[str, 
     first, *later = runs[0]["records"][number]
     if later:
         raise site.refusal(f"the check of {site.exercise} runs more than once. Give one `check` a list of inputs.")
-    record: Record = first
+    record: Recording = first
     return record
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from blackjack_helpers.checks.own.observe import observe
-from blackjack_helpers.checks.own.record import Record, literal
+from blackjack_helpers.checks.own.recording import Recording, literal
 from blackjack_helpers.display import Misuse
 from blackjack_helpers.runner import ending
 from blackjack_helpers.runner.watchdog import uncounted
-from blackjack_tools.marking.judge.shell import CellRun, FencedShell
+from blackjack_tools.marking.judge.shell import CellRun, MeteredShell
 from blackjack_tools.marking.limits import PATIENT_WORK
 
 RECORDER = "_blackjack_recorder"
@@ -23,8 +23,8 @@ def main() -> None:
     """Each `check` to record has been rewritten as `RECORDER(number)`."""
     target = Path(sys.argv[1])
     lesson, sources = json.loads(sys.stdin.buffer.read())
-    shell = FencedShell.made()
-    records: dict[int, list[Record]] = defaultdict(list)
+    shell = MeteredShell.made()
+    records: dict[int, list[Recording]] = defaultdict(list)
     refusals: dict[int, str] = {}
 
     def recorder(number: int) -> Callable[..., None]:

@@ -18,7 +18,7 @@ class Row(TypedDict):
     """The very list or dictionary that it was given, and not an equal one."""
 
 
-class Record(TypedDict):
+class Recording(TypedDict):
     """It holds visible `examples` or hidden `cases`. Students' notebooks store it, so its keys must stay."""
 
     lesson: str
@@ -31,7 +31,7 @@ class Record(TypedDict):
     cases: NotRequired[list[Row]]
 
 
-def rows_of(record: Record) -> list[Row]:
+def rows_of(record: Recording) -> list[Row]:
     return record.get("examples") or record["cases"]
 
 
@@ -39,7 +39,7 @@ def encoded(hints: Sequence[str]) -> list[str]:
     return [b64encode(hint.encode("utf-8")).decode("ascii") for hint in hints]
 
 
-def hints_of(record: Record) -> list[str]:
+def hints_of(record: Recording) -> list[str]:
     return [b64decode(hint).decode("utf-8") for hint in record.get("hints", [])]
 
 
@@ -69,7 +69,7 @@ def literal(value: Any) -> str:
     raise TypeError(f"a value of the type {type(value).__name__}")
 
 
-def call_with(name: str, record: Record, function: str = "check", indent: str = "") -> str:
+def call_with(name: str, record: Recording, function: str = "check", indent: str = "") -> str:
     """The source of the call that takes the place of the master's."""
     kind = "examples" if "examples" in record else "cases"
     about = [f"    {key!r}: {literal(value)}," for key, value in record.items() if key != kind]

@@ -1,6 +1,5 @@
 """Sends a notebook's cells and tests to one process in turn, and notes what it sees."""
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from blackjack_helpers.checks.diagnosis.not_ready import syntax_verdict
 from blackjack_tools.marking.assignment import Assignment, Question
-from blackjack_tools.marking.limits import PATIENT_WORK, Died
-from blackjack_tools.marking.result import Result, clean
-from blackjack_tools.marking.run.outcome import Execution, Fatal, Terms, stopped
+from blackjack_tools.marking.limits import PATIENT_WORK, Crash
+from blackjack_tools.marking.result import Result, Trouble, clean
+from blackjack_tools.marking.run.outcome import CrashedLines, Leniency, Outcome, crashed
 from blackjack_tools.marking.run.steps import Role, Step
 from blackjack_tools.marking.source import syntax_error
 
@@ -19,22 +18,21 @@ if TYPE_CHECKING:  # A browser cannot import it.
     from blackjack_tools.marking.confine.process import Process
 
 MOST_RETRIES = 5  # of a test that waits for a name
+MOST_REPAIRS = 5  # named for one test
 NBGRADER_WAITS = 30  # seconds, for one cell
-MISSING_NAME = re.compile(r"NameError: name '(\w+)'")
 STOPS = {"LOOP": "cut short a long-running line", "PRINTING": "cut short a flood of output", "EXIT": "ignored exit()"}
 
 
 @dataclass
-class OneProcess:
-    """The part of a pass that one process lives through."""
+class Driver:
+    """Drives one process, for as much of a pass as that process lives through."""
 
     process: "Process"
     assignment: Assignment
-    terms: Terms
-    execution: Execution
-    fatal: Fatal
-    deadly: list[str]
-    """The tests that brought an earlier process down."""
+    leniency: Leniency
+    outcome: Outcome
+    crashed_lines: CrashedLines
+    crashed_tests: list[str]
 
     ran: dict[int, Step] = field(default_factory=dict)
     bound_in: dict[str, list[int]] = field(default_factory=dict)
@@ -47,116 +45,119 @@ class OneProcess:
     has_skipped: bool = False
 
     def run(self, steps: Sequence[Step], deadline: float) -> bool:
-        """Whether the process lasted. Cells below the last test are run only while a test waits for them."""
+        """Returns whether it reached the end. Cells below the last test run only while a test waits for them."""
         last_test = max((place for place, step in enumerate(steps) if step.role is Role.TEST), default=-1)
         try:
             for place, step in enumerate(steps):
-                if time.monotonic() > deadline or (place > last_test and not self.waiting):
+                if place > last_test and not self.waiting:
                     break
+                if time.monotonic() > deadline:
+                    return False
                 started = time.monotonic()
                 if step.role is Role.TEST:
                     self._test(step)
                 else:
                     self._cell(step, place)
-                self.execution.slowest = max(self.execution.slowest, time.monotonic() - started)
+                self.outcome.slowest = max(self.outcome.slowest, time.monotonic() - started)
                 if step.role in (Role.OWN, Role.LOCKED):
                     self._retry_waiting_tests()
-        except Died:
+        except Crash:
             return False
         return True
 
     def _cell(self, step: Step, place: int) -> None:
-        terms = self.terms
-        if step.role is Role.DRAWING or (step.source, 0) in self.fatal:
+        leniency = self.leniency
+        if step.role is Role.DRAWING or (step.source, 0) in self.crashed_lines:
             return
-        left_out = [number for source, number in self.fatal if source == step.source]
+        left_out = [number for source, number in self.crashed_lines if source == step.source]
         how: dict[str, Any] = {
             "source": step.source,
             "keep_as": place if step.name else None,
-            "give_back_all_but": terms.give_back_all_but,
-            "carry_on": terms.carry_on,
+            "gives_names_back": leniency.gives_names_back,
+            "carry_on": leniency.carries_on,
             "left_out": left_out,
             "is_example": step.role is Role.EXAMPLE,
-            "work": PATIENT_WORK if terms.patient else 1,
+            "work": PATIENT_WORK if leniency.is_patient else 1,
         }
         if step.role is Role.LOCKED:
             how |= {"binds": step.names_set(), "work": self.process.limits.lesson_work}
         try:
-            if step.role is Role.SIMULATION and not terms.patient:
+            if step.role is Role.SIMULATION and not leniency.is_patient:
                 self.has_skipped = True
                 self.process.ask(("skip", {"names": step.names_set()}))
                 return
             with _taking_nothing_on_trust():
                 self._note_cell(step, place, self.process.ask(("locked" if step.role is Role.LOCKED else "cell", how)))
-        except Died as died:
+        except Crash as crash:
             number, line = self.process.statement
-            self.fatal[step.source, 0 if (step.source, number) in self.fatal else number] = died
-            self.execution.needs_patience |= died.by_clock
-            self._repair(f"left out a line that {str(died).partition(',')[0]}: `{step.line(line)}`")
+            self.crashed_lines[step.source, 0 if (step.source, number) in self.crashed_lines else number] = crash
+            self.outcome.needs_patience |= crash.by_clock
+            self._repair(f"left out a line that {str(crash).partition(',')[0]}: `{step.line(line)}`")
             raise
 
     def _note_cell(self, step: Step, place: int, report: dict[str, Any]) -> None:
-        execution, terms = self.execution, self.terms
+        outcome, leniency = self.outcome, self.leniency
         if report["is_out_of_memory"]:  # Its variables may leave none for the tests.
-            raise Died("filled the memory")
+            raise Crash("filled the memory")
         self.ran[place] = step
         for name in report["bound"]:
             self.bound_in.setdefault(name, []).append(place)
         for name in map(clean, report["hidden"]):
-            execution.hidden[name] = None
-            if terms.give_back_all_but is not None and name not in terms.give_back_all_but:
+            outcome.has_hidden_function = True
+            if leniency.gives_names_back:
                 self._repair(f"gave back a name that other code had taken: {name[:40]}")
         if report["is_unreadable"]:
             self.unreadable.add(step.source)
         if step.role is Role.LOCKED:
-            execution.heaviest = max(execution.heaviest, float(report["work_done"]))
+            outcome.heaviest = max(outcome.heaviest, float(report["work_done"]))
         if report["slept"] >= NBGRADER_WAITS:
             self._repair("did not wait for time.sleep()")
-        for number, words, stop in report["troubles"]:
-            execution.needs_patience |= stop == "LOOP" and step.role is not Role.LOCKED
-            if stop in STOPS and step.role is not Role.EXAMPLE:
-                self._repair(f"{STOPS[stop]}: `{step.line(number)}`")
+        troubles = [Trouble(*each) for each in report["troubles"]]
+        for trouble in troubles:
+            outcome.needs_patience |= trouble.stop == "LOOP" and step.role is not Role.LOCKED
+            if trouble.stop in STOPS and step.role is not Role.EXAMPLE:
+                self._repair(f"{STOPS[trouble.stop]}: `{step.line(trouble.line)}`")
             if step.role in (Role.OWN, Role.LOCKED):
-                self._note_missing_name(words)
-                self.troubles.append((step, step.line(number), clean(words) or "could not be run."))
+                outcome.needs_patience |= bool(trouble.missing_name) and self.has_skipped
+                self.troubles.append((step, step.line(trouble.line), clean(trouble.ending) or "could not be run."))
         if report["has_more_after_trouble"] and step.role in (Role.OWN, Role.LOCKED):
-            execution.has_cell_cut_off = True
-            if terms.carry_on:
-                self._repair(f"carried on past a line that failed: `{step.line(report['troubles'][0][0])}`")
+            outcome.has_cell_cut_off = True
+            if leniency.carries_on:
+                self._repair(f"carried on past a line that failed: `{step.line(troubles[0].line)}`")
 
     def _test(self, step: Step) -> None:
-        """After a restart it is run again, since a later test may use its variables."""
-        if step.name in self.deadly:
+        """Runs a test. After a crash it is run again, since a later test may use its variables."""
+        if step.name in self.crashed_tests:
             return
-        question, execution = self._question(step.name), self.execution
+        question, outcome = self._question(step.name), self.outcome
         title = self._title(question)
-        restore = self._answers_overtaken() if self.terms.keep_answers else []
+        restore = self._answers_overtaken() if self.leniency.keeps_answers else []
         request = {
             "title": title,
             "source": step.source,
             "visible": self.assignment.cells[step.name]["source"],
             "work": self.process.limits.lesson_work,
-            "forget": list({self._title(self._question(name)) for name in self.deadly} - {title}),
+            "forget": list({self._title(self._question(name)) for name in self.crashed_tests} - {title}),
             "restore": restore,
         }
         try:
             with _taking_nothing_on_trust():
                 reply = self.process.ask(("test", request))
                 result = Result.from_data(reply["result"])
-                result.verdict.by_clock = bool(reply["by_clock"])
-                execution.heaviest = max(execution.heaviest, float(reply["work_done"]))
-                for repair in reply["repairs"][:MOST_RETRIES]:
+                missing = result.verdict.missing_name = clean(reply["missing_name"])
+                outcome.heaviest = max(outcome.heaviest, float(reply["work_done"]))
+                for repair in reply["repairs"][:MOST_REPAIRS]:
                     self._repair(repair)
                 is_defined = reply["is_defined"]
-        except Died as died:
-            self.deadly.append(step.name)
-            execution.results.setdefault(step.name, stopped(question, died))
+        except Crash as crash:
+            self.crashed_tests.append(step.name)
+            outcome.results.setdefault(step.name, crashed(question, crash))
             self._repair(f"started Python again after {step.name}")
             raise
-        if not (step.name in execution.results and execution.results[step.name].passed):
-            execution.results[step.name] = result if result.passed else self._with_cause(result, question, is_defined)
-            execution.tested[step.name] = self.ran[self.bound_in[title][-1]].source if title in self.bound_in else ""
-        missing = self._note_missing_name(result.verdict.facts)
+        if not (step.name in outcome.results and outcome.results[step.name].passed):
+            outcome.results[step.name] = result if result.passed else self._with_cause(result, question, is_defined)
+            outcome.tested[step.name] = self.ran[self.bound_in[title][-1]].source if title in self.bound_in else ""
+        outcome.needs_patience |= bool(missing) and self.has_skipped
         if not result.passed and (missing or not is_defined):
             self.waiting[step] = missing or title
 
@@ -165,7 +166,7 @@ class OneProcess:
             if any(self.ran[place].role in (Role.OWN, Role.LOCKED) for place in self.bound_in.get(wanted, [])):
                 self.retries.append(step)
                 self._test(step)
-                if has_passed := self.execution.results[step.name].passed:
+                if has_passed := self.outcome.results[step.name].passed:
                     self._repair(f"ran a test after the cell below it that defines {wanted}: {step.name}")
                 if has_passed or self.retries.count(step) == MOST_RETRIES:
                     del self.waiting[step]
@@ -181,23 +182,16 @@ class OneProcess:
                 self._repair(f"set aside a later version of the answer: {step.name}")
         return found
 
-    def _note_missing_name(self, words: str) -> str:
-        missing = MISSING_NAME.search(words)
-        self.execution.needs_patience |= bool(missing) and self.has_skipped
-        return missing[1] if missing else ""
-
     def _with_cause(self, result: Result, question: Question, is_defined: bool) -> Result:
-        """A check only sees that a name is missing. Here it is known which cell failed to run."""
+        """Adds the cell or line that failed to run. A check only sees that a name is missing."""
         answer = next((step for step in self.ran.values() if question.answer and step.name == question.answer), None)
         if answer and answer.source in self.unreadable and (error := syntax_error(answer.source)):
             verdict = syntax_verdict(question.title, error)
             facts, evidence = clean(verdict.facts), clean(verdict.evidence)
             return Result.failure(question.title, "syntax_error", facts, verdict.advice, evidence)
-        missing = MISSING_NAME.search(result.verdict.facts)
+        missing = result.verdict.missing_name
         for step, line, words in self.troubles:
-            if step.role is Role.LOCKED or (
-                missing[1] in step.source if missing else step is answer and not is_defined
-            ):
+            if step.role is Role.LOCKED or (missing in step.source if missing else step is answer and not is_defined):
                 result.verdict.note = f"{result.verdict.note} The line `{clean(line)}` {words}".strip()
                 break
         return result
@@ -209,13 +203,13 @@ class OneProcess:
         return self.assignment.exercises.get(question.answer, question.title)
 
     def _repair(self, words: str) -> None:
-        self.execution.repairs[clean(words)[:200]] = None
+        self.outcome.repairs[clean(words)[:200]] = None
 
 
 @contextmanager
 def _taking_nothing_on_trust() -> Iterator[None]:
-    """A reply comes from a process that has run a student's code."""
+    """Treats a malformed reply as a crash, since it comes from a process that has run a student's code."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-        raise Died("disturbed the program that was testing it") from None
+        raise Crash("disturbed the program that was testing it") from None
