@@ -1,6 +1,11 @@
 name: Tests
 
-on: [push, pull_request]
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+  schedule:
+    - cron: "17 3 * * 1"
 
 permissions:
   contents: read
@@ -28,7 +33,8 @@ jobs:
         run: |
           python start.py test --version
           "$BIN/python" -m playwright install --with-deps chromium
-      - run: python start.py test
+      # The weekly run, and one started by hand, take the large matrices whole.
+      - run: python start.py test ${{ contains(fromJSON('["schedule", "workflow_dispatch"]'), github.event_name) && '--whole' || '' }}
       - name: Check style, types and imports
         if: matrix.os == 'ubuntu-latest'
         run: |
