@@ -28,7 +28,7 @@ def succeeds(*command: str | Path) -> bool:
 
 
 def run_step(command: list[str], cwd: Path) -> int:
-    """Ctrl+C reaches the command too, and it may tidy up before we stop. subprocess would kill it at once."""
+    """Runs a command, and lets it tidy up after Ctrl+C. subprocess would kill it at once."""
     presses = []
     previous = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
     try:
@@ -61,7 +61,7 @@ def allows_long_paths() -> bool:
 
 
 def refuse_a_long_folder() -> None:
-    """An install that has worked here before has shown that its files fit."""
+    """Refuses a folder too deep for Windows, unless an install has already worked in it."""
     if len(str(ROOT)) > LONGEST_WINDOWS_FOLDER and not allows_long_paths() and not any(VENV.glob("installed-*.txt")):
         sys.exit(
             f"Windows cannot install the course in this folder, as its path is too long:\n  {ROOT}\n"
@@ -85,14 +85,14 @@ def receipt(extra: str) -> Path:
 
 
 def is_installed(extra: str, wanted: str) -> bool:
-    """Every extra brings the course with it, and `test` brings every extra."""
+    """Whether this recipe is installed. Every extra brings the course with it, and `test` brings every extra."""
     receipts = map(receipt, [extra, "test"] if extra else ["", *ADDED_BY])
     is_current = any(path.exists() and path.read_text(encoding="utf-8") == wanted for path in receipts)
     return is_current and succeeds(PYTHON, "-c", "")
 
 
 def install(extra: str) -> None:
-    """A receipt is written last, so an install that was cut short is simply done again."""
+    """Installs what is missing. A receipt is written last, so an install that was cut short is done again."""
     recipe = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS) if path.exists())
     wanted = hashlib.sha256(os.fsencode(ROOT) + recipe).hexdigest()
     if is_installed(extra, wanted):
@@ -124,7 +124,7 @@ def run_tests(options: list[str]) -> int:
 
 
 def extra_for(arguments: list[str]) -> str:
-    """argparse takes any start of an option's name, with or without `=VALUE`."""
+    """The extra that a command needs. argparse takes any start of an option's name, with or without `=VALUE`."""
     names = {word.partition("=")[0] for word in arguments}
     return "site" if arguments[:1] == ["release"] and names & {"--s", "--si", "--sit", "--site"} else ""
 

@@ -34,7 +34,7 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def parse_notebook(data: bytes) -> Notebook:
-    """Every cell of the result has a string `source` and a dict `metadata`."""
+    """Reads a notebook from bytes. Every cell of the result has a string `source` and a dict `metadata`."""
     if not data.strip():
         raise UserError("the file is empty.")
     try:
@@ -75,12 +75,12 @@ def fingerprint(text: str) -> str:
 
 
 def stamp_for(notebook: Notebook, lesson: str) -> dict[str, Any]:
-    """The cells' fingerprints let an update tell what the student changed from what the instructor did."""
+    """Makes a release's stamp. Its fingerprints let an update tell the student's changes from the instructor's."""
     cells = {cell["id"]: fingerprint(cell["source"]) for cell in notebook["cells"]}
     return {"format": STAMP_FORMAT, "lesson": lesson, "release": fingerprint(json.dumps(cells)), "cells": cells}
 
 
 def stamp_of(notebook: Notebook) -> dict[str, Any]:
-    """Empty if the notebook has lost its stamp."""
+    """The notebook's stamp. Empty if it has been lost."""
     stamp = notebook["metadata"].get("blackjack")
     return stamp if isinstance(stamp, dict) else {}

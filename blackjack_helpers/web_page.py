@@ -15,7 +15,7 @@ unfinished: list[Awaitable[None]] = []
 
 
 async def ask(request: str, *arguments: object) -> Any:
-    """The requests are those of `answers` in the site's kernels.js."""
+    """Asks the page, and returns its answer. The requests are those of `answers` in the site's kernels.js."""
     reply = json.loads(await import_module("blackjack_page").ask(json.dumps([request, *arguments])))
     if "problem" in reply:
         raise UserError(reply["problem"])

@@ -85,14 +85,14 @@ class Course:
         return path
 
     def files_beside_master(self, lesson: str) -> dict[str, bytes]:
-        """By their paths in the lesson's folder. As in stock nbgrader, they all go with the student copy."""
+        """The files that go with the student copy, as in stock nbgrader, by their paths in the lesson's folder."""
         folder = self.folder("source", ".", lesson)
         paths = sorted(map(Path, find_all_files(str(folder), [*self.directory.ignore, "*.ipynb"])))
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def _folders_like(pattern: Path) -> dict[str, Path]:
-    """By what stands in the place of ANY."""
+    """The folders that fit the pattern, by what stands in the place of ANY."""
     name = re.compile(re.escape(str(pattern)).replace(ANY, "(.+)"), re.IGNORECASE)
     paths = glob.glob(glob.escape(str(pattern)).replace(ANY, "*"))
     return {found[1]: Path(path) for path in sorted(paths) if (found := name.fullmatch(path)) and Path(path).is_dir()}

@@ -71,7 +71,7 @@ class Database:
         store.execute("PRAGMA user_version = 1")
 
     def upgrade(self, store: sqlite3.Connection) -> None:
-        """Call this within a transaction, so that a failure leaves the file as it was."""
+        """Brings the file to today's version. Call it within a transaction, so that a failure changes nothing."""
         (found,) = store.execute("PRAGMA user_version").fetchone()
         for version, statements in enumerate(self.upgrades[found - 1 :], start=found + 1):
             for statement in [*statements, f"PRAGMA user_version = {version}"]:

@@ -108,7 +108,7 @@ class Call:
 
     @property
     def problem(self) -> str:
-        """Empty, as nothing has been found wrong."""
+        """No problem: an empty name, as nothing has been found wrong."""
         return ""
 
     def raised(self, kind: type[BaseException], words: str = "") -> bool:
@@ -127,7 +127,7 @@ class Call:
         hand: Sequence[str] = (),
         changes: Mapping[str, tuple[str, str, str]] | None = None,
     ) -> NoReturn:
-        """`problem` is a kind, or any name of the author's own. `facts` completes a sentence that starts with the call.
+        """Fail the check. `problem` is a kind or a name of your own, and `facts` follows the call in a sentence.
 
         `at` is the printed words at fault. The rest are as in `Failure`.
         """
@@ -176,7 +176,7 @@ class FailedCall(Call):
         return self.failure.about or self.failure.kind.value
 
     def __getattr__(self, name: str) -> Any:
-        """`call.came` is short for `call.failure.came`, and so for each of the failure's fields."""
+        """Reads a field of the failure: `call.came` is short for `call.failure.came`."""
         return getattr(super().__getattribute__("failure"), name)
 
 
@@ -188,7 +188,7 @@ class Wrong(Exception):
 
 
 def same(came: Any, expected: Any) -> bool:
-    """Equal, and the same kind of thing: 20.0 and True are no ints, though 3 will do for 3.0."""
+    """Whether two values are equal and of one kind: 20.0 and True are no ints, though 3 will do for 3.0."""
     if isinstance(expected, list | tuple):
         return isinstance(came, type(expected)) and len(came) == len(expected) and all(map(same, came, expected))
     if isinstance(expected, dict):
@@ -206,7 +206,7 @@ def as_arguments(case: Any) -> tuple[Any, ...]:
 
 
 def _copied(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """`deepcopy` is slow on a plain deck, the commonest argument."""
+    """A deep copy, made quickly for a plain deck, the commonest argument."""
     return tuple(
         value[:] if type(value) is list and set(map(type, value)) <= {str} else deepcopy(value) for value in arguments
     )

@@ -35,7 +35,7 @@ class Exercise:
         return f"{self.name}({', '.join(self.parameters)})"
 
     def mistake(self, recognise: Function) -> Function:
-        """A decorator, for a mistake that has too many branches to be a `Mistake` row."""
+        """Adds the decorated function as a mistake, for one with too many branches to be a `Mistake` row."""
         self.mistakes.append(recognise)
         return recognise
 

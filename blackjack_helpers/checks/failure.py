@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Kind(StrEnum):
-    """The kind says what a failure's `came` and `expected` hold."""
+    """What sort of thing went wrong. It says what a failure's `came` and `expected` hold."""
 
     ERROR = "error"
     """It raised an error, or was stopped. `expected` is what it should have returned."""

@@ -38,7 +38,7 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
 
 
 def status_of(exercise: Exercise, caller: Namespace) -> Status:
-    """As `judge`, but no cause is looked for."""
+    """Whether the exercise is passed, failing or not started. No cause is looked for."""
     verdict = unusable(exercise, caller)
     if verdict is None:
         with _trial(exercise, caller) as trial:
@@ -96,7 +96,7 @@ class Trial:
         return replace(call, remembered=remembered)
 
     def _first_failure(self, cases: Sequence[Any]) -> FailedCall | None:
-        """Cases are listed from the simplest up, so this is the smallest that fails."""
+        """The first case that fails. Cases are listed from the simplest up, so it is also the smallest."""
         self._start_afresh()
         student = Student(self.exercise, self.function, self.snapshot)
         for case in cases:

@@ -1,4 +1,4 @@
-"""What the author of a lesson writes with. docs/rules.md has an example."""
+"""What the author of a lesson writes with. docs/exercises.md has an example."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

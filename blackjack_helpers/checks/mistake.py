@@ -13,7 +13,7 @@ from blackjack_helpers.checks.failure import Kind
 
 @dataclass(frozen=True)
 class Mistake:
-    """It is recognised when every condition that it has holds. They are tried in the order below.
+    """A known mistake. It is recognised when all its conditions hold, and they are tried in the order below.
 
     Rows may share a name, where one mistake shows in several ways.
     """

@@ -28,7 +28,7 @@ def imitating(theirs: Any, stand_in: Function, snapshot: Snapshot, name: str = "
         stand_in = _dealing_like(theirs, stand_in, snapshot)
 
     def imitation(*arguments: Any, **named: Any) -> Any:
-        """A stand-in returns NotImplemented for a call that its exercise leaves open."""
+        """Calls the stand-in, which returns NotImplemented for a call that its exercise leaves open."""
         result = stand_in(*arguments, *_in_order(named, len(arguments), namings))
         if result is NotImplemented:
             return theirs(*arguments, **named) if callable(theirs) else None
@@ -54,7 +54,7 @@ def _in_order(named: Mapping[str, Any], positional: int, namings: Sequence[Seque
 
 
 def _dealing_like(theirs: Any, stand_in: Function, snapshot: Snapshot) -> Function:
-    """A function of `(deck, hand)` may return and print what it likes, and the student's game may rely on that."""
+    """The stand-in, made to return and print as the student's own does, since their game may rely on that."""
     snapshot.restore()
     sample_deck = ["2♦", "3♦", "4♦", "5♦", "6♦", "7♦"]
     sample = run(theirs, (sample_deck, ["8♣", "7♣"]))

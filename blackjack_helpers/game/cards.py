@@ -24,7 +24,7 @@ def value_of(card: Card) -> int:
 
 
 def name_of(card: Card) -> str:
-    """'Q♣' is the 'Queen of Clubs'."""
+    """The card in words: 'Q♣' is the 'Queen of Clubs'."""
     return f"{RANK_NAMES[card[:-1]]} of {SUIT_NAMES[card[-1]]}"
 
 

@@ -121,7 +121,7 @@ def _one_more_card(total: int, soft: bool) -> Ahead:
 
 @lru_cache(maxsize=4096)
 def _halves(rules: Rules, first: int, count: int, hands: int) -> Ahead:
-    """Each half in turn gets its second card. One that may be split again takes the rest along as `waiting`."""
+    """The hands that a split leads to. A half that may be split again takes the rest along as `waiting`."""
     ahead: defaultdict[Spot, float] = defaultdict(float)
     reached = 1.0
     for waiting in reversed(range(count)):

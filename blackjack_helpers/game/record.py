@@ -7,7 +7,7 @@ LOWEST_RATIOS = {"S": 1.0, "A": 0.8, "B": 0.6, "C": 0.4, "D": 0.0}
 
 
 class Record(NamedTuple):
-    """`blackjacks` counts the player's own. Each is also a win or, against the dealer's, a push."""
+    """A player's results. Each of the `blackjacks` is also a win or, against the dealer's, a push."""
 
     wins: int = 0
     losses: int = 0

@@ -40,7 +40,7 @@ def checked_bet(bet: object, bankroll: Money | None = None) -> Money:
 
 
 class Round:
-    """Deals at once: a card to each seat, the dealer's up card, a second to each seat, the hole card.
+    """One round. It deals at once: a card to each seat, the up card, a second to each seat, the hole card.
 
     `turn` is the seat that must act, and `hand` the hand it acts on. Both are None when the round has ended.
     """

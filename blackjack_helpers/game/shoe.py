@@ -57,7 +57,7 @@ class InfiniteShoe:
         self.draw = self._endless(random.Random(seed)).__next__
 
     def start_round(self) -> None:
-        """There is nothing to shuffle."""
+        """Does nothing, as there is nothing to shuffle."""
 
     @staticmethod
     def _endless(chance: random.Random) -> Iterator[Card]:

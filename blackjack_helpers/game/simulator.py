@@ -23,7 +23,7 @@ BETS = {PLAYER: 1}
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
-    """`results` holds what the player won in each round, on a first bet of 1."""
+    """A finished simulation. `results` holds what the player won in each round, on a first bet of 1."""
 
     results: list[float]
 

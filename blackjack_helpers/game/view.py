@@ -11,7 +11,7 @@ View = dict[str, Any]
 
 
 def public_view(game: Round) -> View:
-    """The hole card is None, and counts for nothing, until the round is over."""
+    """The round as any player may see it. The hole card is None, and counts for nothing, until the end."""
     shown = game.dealer.cards if game.phase == "over" else [game.up_card]
     total, soft = score(shown)
     return {

@@ -52,7 +52,7 @@ def _names(memory: Memory) -> tuple[list[str], list[tuple[Point, int]], float, f
 
 
 def _lefts(boxes: list[Box], first: float) -> list[float]:
-    """Each box stands to the right of those that point to it, unless they point in a circle."""
+    """Each box's left edge: right of those that point to it, unless they point in a circle."""
     finished: list[int] = []
     seen: set[int] = set()
 

@@ -16,7 +16,7 @@ NARROWEST = 38  # How many digits fit across the plot in a window of 420 px.
 
 
 def bankroll_views(histories: Mapping[str, Sequence[float]]) -> tuple[str, str]:
-    """Each history holds the chips at the start and after each round."""
+    """The plot, as text and HTML. Each history holds the chips at the start and after each round."""
     stories = [_story(name, chips) for name, chips in histories.items()]
     plot = _plot(list(histories.values()), "A plot of chips against rounds played. " + " ".join(stories))
     words = "".join(f"<p>{escape(story)}</p>" for story in stories)
@@ -39,7 +39,7 @@ def outline(chips: Sequence[float]) -> list[int]:
 
 
 def _legend(names: Sequence[str]) -> str:
-    """In HTML, so that the browser wraps the names, whatever their length and script."""
+    """The legend, in HTML, so that the browser wraps the names, whatever their length and script."""
     entries = "".join(
         '<span style="display:flex;align-items:center;gap:6px">'
         '<svg aria-hidden="true" style="flex:none;width:28px;height:4px">'
@@ -54,7 +54,7 @@ def _stroke(colour: str, dashes: str) -> str:
 
 
 def _plot(histories: Sequence[Sequence[float]], label: str) -> str:
-    """Places are percentages and the labels sit in the padding, so a narrow window does not shrink the text."""
+    """Draws the lines. Places are percentages, so a narrow window does not shrink the labels."""
     # Floats are too coarse to place ticks in a small range of huge numbers.
     lines = [{n: Fraction(str(float(chips[n]))) for n in outline(chips)} for chips in histories]
     levels = _chip_ticks([chips for line in lines for chips in line.values()])
@@ -100,7 +100,7 @@ def _plot(histories: Sequence[Sequence[float]], label: str) -> str:
 
 
 def _width(number: str) -> float:
-    """In digits. A comma is about half of one."""
+    """A label's width, in digits. A comma is about half of one."""
     return len(number) - number.count(",") / 2
 
 

@@ -34,7 +34,7 @@ def card_svg(card: Card | None) -> str:
 
 
 def large_print_svg(card: Card | None) -> str:
-    """The same, to be read from afar. Its left half says everything, so a hand can overlap."""
+    """A card to be read from afar. Its left half says everything, so a hand can overlap."""
     return _framed(card, _large_face)
 
 

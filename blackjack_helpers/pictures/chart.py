@@ -16,7 +16,7 @@ READING = "Rows are your hand, and columns the dealer's up card. A small letter 
 
 
 def chart_views(strategy: Strategy, rules: Rules) -> tuple[str, str]:
-    """The costliest squares are numbered. Their best moves are left for the student to find."""
+    """The strategy chart. The costliest squares are numbered, and their best moves left for the student to find."""
     costliest = dict(islice(square_costs(strategy, rules).items(), MARKED))
     moves = completed(strategy)
     ranks = {square: rank for rank, square in enumerate(costliest, start=1)}

@@ -11,7 +11,7 @@ from blackjack_helpers.pictures.panel import panel, preformatted, prose
 def failure_html(
     exercise: str, facts: str, evidence: str, changes: Mapping[str, Sequence[str]], remarks: Sequence[str]
 ) -> str:
-    """`changes` has each argument's value before, after and as expected."""
+    """The panel of a failed check. `changes` has each argument's value before, after and as expected."""
     parts = [f"<p><strong>✗ {prose(exercise)} is not right yet</strong></p><p>{prose(facts)}</p>"]
     if evidence:
         parts.append(preformatted(evidence))
@@ -22,7 +22,7 @@ def failure_html(
 
 
 def notice_html(facts: str, remarks: Sequence[str], passed: bool) -> str:
-    """An exercise that has passed, or else is not started."""
+    """The panel of an exercise that has passed, or else is not started."""
     sign, kind = ("✓", "bj-passed") if passed else ("○", "bj-not-started bj-raised")
     return panel(f"<p><strong>{sign} {prose(facts)}</strong></p>{_paragraphs(remarks)}", kind)
 
@@ -42,7 +42,7 @@ def hint_views(exercise: str, hints: Sequence[str], total: int) -> tuple[str, st
 
 
 def prediction_views(code: str, choices: Mapping[str, str], printed: str) -> tuple[str, str]:
-    """Each choice opens on its explanation. Plain HTML, so it still works after a kernel restart."""
+    """The question, whose choices open on their explanations. Plain HTML, so it works after a restart."""
     group = f"bj-{zlib.crc32(code.encode())}"
     html = "".join(
         f'<details name="{group}"><summary><code>{escape(choice)}</code></summary><div>'
@@ -59,7 +59,7 @@ def prediction_views(code: str, choices: Mapping[str, str], printed: str) -> tup
 
 
 def recording_views(exercise: str, rows: Sequence[Sequence[str]], hidden: bool) -> tuple[str, str]:
-    """For the author of an exercise. Each row is a call, and what it did."""
+    """What a master's answer did, for the author of an exercise. Each row is a call."""
     heading = f"Nothing was tested. A release will record this of {exercise}, and students will"
     heading += " not see it." if hidden else " see it."
     return (

@@ -53,6 +53,6 @@ def _log_html(log: str) -> str:
 
 
 def _drawing_html(boxes: re.Match[str]) -> str:
-    """Rows of boxes must not wrap, and a screen reader should hear the cards and not each line of their frames."""
+    """Drawn cards as HTML that does not wrap, and that a screen reader reads as cards."""
     label = ", ".join(map(name_of, cards_in(boxes[0]))) or "A drawing"
     return f'<span class="bj-drawing" role="img" aria-label="{label}">{boxes[0]}</span>'

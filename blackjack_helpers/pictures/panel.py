@@ -27,6 +27,6 @@ def preformatted(text: str) -> str:
 
 
 def download_button(path: str) -> str:
-    """Only the course's website shows it, and answers its click."""
+    """A button to download the file. Only the course's website shows it, and answers its click."""
     name = path.rpartition("/")[2]
     return f'<p><button hidden class="bj-download" value="{escape(path)}">Download {escape(name)}</button></p>'

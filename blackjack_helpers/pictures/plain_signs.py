@@ -11,7 +11,7 @@ SIGNS = PLAIN_LETTERS | str.maketrans({"✓": "+", "✗": "x", "○": "o", "◀"
 
 
 def _plain(error: UnicodeError) -> tuple[str, int]:
-    """Any other character is escaped, so that two names never look the same."""
+    """Replaces our signs with plain ones. Any other character is escaped, so two names never look the same."""
     assert isinstance(error, UnicodeEncodeError)
     plain = error.object[error.start : error.end].translate(SIGNS)
     return plain.encode("ascii", "backslashreplace").decode("ascii"), error.end

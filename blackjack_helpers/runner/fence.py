@@ -46,7 +46,7 @@ def fenced(function: Callable[..., Any], may_open: bool) -> Callable[..., Any]:
 
 @cache
 def _listen() -> None:
-    """Once, because a hook cannot be taken away again."""
+    """Adds the audit hook. Only once, because a hook cannot be taken away again."""
 
     def refuse(event: str, _: object) -> None:
         if _inside.events and event.startswith(_inside.events):

@@ -59,7 +59,7 @@ def hands_in(trial: Run) -> Hands:
 
 
 def _in_play(lists: Lists) -> Lists:
-    """Without the deck, and without the parameters of helpers that have already ended."""
+    """The lists that may be hands: not the deck, nor the parameters of helpers that have already ended."""
     return {
         variable: sighting
         for variable, sighting in lists.items()
@@ -84,6 +84,6 @@ def _players_list(trial: Run, opening: Lists) -> Variable | None:
 
 
 def _with_other_names(variable: Variable, opening: Lists) -> list[Variable]:
-    """A helper's parameter may hold the same hand, and in a game that ends at once it may be the only one to."""
+    """Adds the hand's other names, such as a helper's parameter, which in a short game may be the only one."""
     cards = opening[variable].cards if variable in opening else []
     return [variable, *(other for other in opening if other != variable and cards and opening[other].cards == cards)]

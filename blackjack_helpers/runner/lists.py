@@ -37,7 +37,7 @@ def is_card(value: object) -> bool:
 
 
 def note_at_question(lists: Lists, frames: Sequence[FrameType]) -> None:
-    """`frames` are the student's, from the outermost in. So in a function that calls itself, the newest call counts."""
+    """Notes the lists in the student's `frames`, outermost first, so that the newest call of a function counts."""
     for depth, frame in enumerate(frames):
         lists.update({variable: Sighting(items, depth, True) for variable, items in _reached_from(frame)})
 

@@ -53,7 +53,7 @@ def origin_of(filename: str) -> Origin:
 
 
 def origin_of_frame(frame: FrameType) -> Origin:
-    """A dataclass's generated methods have no file, so their module decides."""
+    """Whose code a frame runs. A dataclass's generated methods have no file, so their module decides."""
     filename = frame.f_code.co_filename
     if filename == "<string>" and str(frame.f_globals.get("__name__")).startswith((*PACKAGES, "namedtuple_")):
         return Origin.LIBRARY

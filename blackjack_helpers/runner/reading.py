@@ -65,7 +65,7 @@ def squeezed(text: str) -> str:
 
 
 def without_addresses(text: str) -> str:
-    """A printed function or method carries a number that differs on every run."""
+    """The text without the number in a printed function or method, which differs on every run."""
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
@@ -107,13 +107,13 @@ def totals_said(text: str, owner: str) -> list[int]:
 
 
 def numbers_in(text: str) -> list[int]:
-    """Not the ranks of cards, and not the 21 of 'over 21' or '19/21'."""
+    """The numbers said, apart from the ranks of cards and the 21 of 'over 21' or '19/21'."""
     words = re.sub(r"(?i)(/|over|past|of|than) ?21", "", without_cards(text))
     return [int(number) for number in re.findall(r"\d{1,9}", words)]
 
 
 def gives_total(text: str, owner: str, total: int) -> bool:
-    """Any number will do if none is said about them, or if a name may follow its number, as in '19 for you'."""
+    """Whether the text gives this total. Any number will do if none is said about them, as in '19 for you'."""
     if total in (totals_said(text, owner) or numbers_in(text)):
         return True
     with_numbers = [remark for remark in remarks(text) if numbers_in(remark.text)]

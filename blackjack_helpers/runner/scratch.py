@@ -19,7 +19,7 @@ REAL_OPEN = io.open
 
 @contextmanager
 def scratch_folder(namespace: Namespace) -> Iterator[None]:
-    """`open` reaches only this folder, and an encoding left unnamed fails here as it would on a classmate's laptop."""
+    """Keeps `open` to a new folder, where an unnamed encoding fails as it would on a classmate's laptop."""
     thread = threading.get_ident()
     with ONE_AT_A_TIME, TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
 

@@ -105,7 +105,7 @@ class Watchdog:
         return None
 
     def on_line(self, frame: FrameType, event: str, value: Any) -> None:
-        """It runs for every line, so all that can wait is left to `limit_reached`."""
+        """Counts a line. It runs for every one, so all that can wait is left to `limit_reached`."""
         if event == "return":
             self.depth -= 1
             if self.depth == 0:
@@ -137,7 +137,7 @@ class Watchdog:
 
 @contextmanager
 def uncounted() -> Iterator[None]:
-    """A check or a simulation is not the work of the cell that asks for it, and is much faster untraced."""
+    """Stops counting a cell's work. A check or a simulation is not the cell's, and is much faster untraced."""
     tracer = sys.gettrace()
     watchdog = getattr(tracer, "__self__", None)
     if not isinstance(watchdog, Watchdog) or watchdog.counts_the_course:
@@ -151,7 +151,7 @@ def uncounted() -> Iterator[None]:
 
 
 class _ResumeTracing:
-    """When a tracer raises, Python turns tracing off and drops `frame.f_trace`. Being dropped turns it on again."""
+    """Turns tracing on again. When a tracer raises, Python turns it off and drops this, its `frame.f_trace`."""
 
     def __init__(self, watchdog: Watchdog, frame: FrameType) -> None:
         self.watchdog, self.frame = watchdog, frame
@@ -165,7 +165,7 @@ ENTRY = Watchdog.call.__code__
 
 
 def running_frames() -> list[FrameType]:
-    """The student's, in the call that is being watched, from the outermost in."""
+    """The student's frames in the call that is being watched, from the outermost in."""
     stack = takewhile(lambda entry: entry[0].f_code is not ENTRY, traceback.walk_stack(sys._getframe()))
     return [frame for frame, _ in stack if origin_of_frame(frame) is Origin.STUDENT][::-1]
 

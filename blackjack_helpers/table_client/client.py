@@ -95,7 +95,7 @@ async def reserve_seat(link: Link, name: str, key: str, code: str = "") -> str:
 
 
 async def give_up_seat(link: Link, name: str, key: str, unless_called: set[str]) -> None:
-    """A name that the host has changed still leads to its seat, so the table is asked what the seat is called."""
+    """Leaves the table. The host may have changed the name, so the table is asked what the seat is called."""
     with suppress(UserError):  # The table's last word is a refusal, and a table that has gone holds no seat.
         line = await Line.open(link, name, key)
         with closing(line.socket):

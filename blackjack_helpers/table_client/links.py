@@ -21,7 +21,7 @@ class Link(NamedTuple):
 
 
 def read_link(typed: object) -> Link:
-    """Only the host is needed. Spaces, a missing http:// and the projector's own address all do."""
+    """Reads a typed address. Spaces, a missing http:// and the projector's own address all do."""
     is_address = isinstance(typed, str) and not re.search(r"[^\W\d]\s+[^\W\d]", typed)  # Not a few plain words.
     text = "".join(str(typed).split()).strip("'\"<>.") if is_address else ""
     try:

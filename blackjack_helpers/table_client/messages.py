@@ -1,4 +1,4 @@
-"""What a client may send, and how fast. docs/table-protocol.md describes every message."""
+"""What a client may send, and how fast. docs/table.md describes every message."""
 
 import json
 import secrets

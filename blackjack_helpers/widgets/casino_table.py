@@ -98,7 +98,7 @@ class Casino(ipywidgets.VBox):
 
 
 def faults_html(faults: Sequence[Verdict]) -> str:
-    """The first is open, as it may be the cause of the others."""
+    """The faults, as panels. The first is open, as it may be the cause of the others."""
     return "".join(
         fault_html(
             f"✗ {fault.exercise} is not right yet" if fault.status is Status.FAILING else f"○ {fault.facts}",

@@ -25,7 +25,7 @@ def handle(action: Callable[[], None]) -> None:
 
 
 def _until_interrupted(action: Callable[[], None]) -> None:
-    """Between cells, a kernel ignores Jupyter's stop button."""
+    """Lets Jupyter's stop button work, which a kernel ignores between cells."""
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         try:

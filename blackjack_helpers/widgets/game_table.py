@@ -52,7 +52,7 @@ class Table(ipywidgets.VBox):
             self.deal()
 
     def _find_hands(self, hit: str, stand: str) -> Hands:
-        """From a game that nobody sees. One that shuffles for itself may end at once, so it gets a few tries."""
+        """Finds the hands in an unseen game. One that shuffles for itself may end at once, so it gets a few tries."""
         for seed in range(MOST_TRIALS):
             with Snapshot(namespace_of(self.function)):
                 random.seed(seed)
@@ -116,7 +116,7 @@ class Table(ipywidgets.VBox):
         return "Your code stopped. The note below says where.", panel(details, "bj-failing")
 
     def _cards_left(self, deck: list[Card], outcome: Run) -> int | None:
-        """The student's game may deal from a copy of the deck, or from a deck of its own."""
+        """How many cards are left. The game may deal from a copy of the deck, or from a deck of its own."""
         if self.takes_deck and deck != self.deck:
             return len(deck)
         own = [value for value in outcome.variables.values() if isinstance(value, list | dict) and len(value) > 20]

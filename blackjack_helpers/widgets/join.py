@@ -54,7 +54,7 @@ def _checked(name: object, strategy: object, bet: object, rounds: object, code: 
 
 
 def _link_to_seat(link: Link, name: str, strategy: Strategy | None, code: str) -> None:
-    """A page that came by https may neither show nor talk to a table on plain http. It may link to one."""
+    """Shows a link to the seat. A page that came by https may neither show nor talk to a table on plain http."""
     page = f"{link.url()}#{urlencode({'name': name} | ({'code': code} if code else {}))}"
     notes = [IF_IT_FAILS] if strategy is None else [IF_IT_FAILS, BY_HAND]
     anchor = f'<a href="{escape(page)}" target="_blank" rel="noreferrer" style="text-decoration:underline">'

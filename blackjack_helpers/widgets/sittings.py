@@ -28,7 +28,7 @@ _by_cell: dict[str | None, list[Sitting]] = {}
 
 
 def begin(sitting: Sitting) -> None:
-    """A seat has one strategy at most, whichever cell gave it."""
+    """Starts this sitting, and ends any other at its seat, which has one strategy at most."""
     for sittings in [_in_this_run, *_by_cell.values()]:
         for earlier in [each for each in sittings if (each.link, each.name) == (sitting.link, sitting.name)]:
             earlier.stop_strategy()

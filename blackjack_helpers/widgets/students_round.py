@@ -32,7 +32,7 @@ HOUSE_STEPPED_IN = "The house did this job for you, so you can play on."
 
 
 class StudentsRound(Round):
-    """`functions` and `faults` are keyed by the exercise's name. `log` is the calls, and what they printed."""
+    """A round that calls the student's functions. `functions` and `faults` are keyed by the exercise's name."""
 
     def __init__(self, shoe: Shoe, bet: float, rules: Rules, chips: Money, functions: Mapping[str, Function]) -> None:
         self.shoe, self.functions = shoe, functions
@@ -114,7 +114,7 @@ def _fits_on_a_table(call: Call) -> bool:
 
 
 def _money(number: Any) -> Money:
-    """Without a float's noise: 1.2 times 3 is 3.6."""
+    """The amount without a float's noise: 1.2 times 3 is 3.6."""
     return exact(round(float(number), 9))
 
 

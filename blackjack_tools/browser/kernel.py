@@ -32,7 +32,7 @@ class Flooded(BaseException):
 
 
 class Outlet:
-    """The page draws far slower than Python prints. Left alone it would freeze, with its stop button."""
+    """Limits a cell's output. The page draws far slower than Python prints, and would freeze."""
 
     def __init__(self) -> None:
         self.writes = self.characters = 0

@@ -47,7 +47,7 @@ def _assignment(path: Path) -> Assignment:
 
 
 def _test(question: Question, result: Result) -> dict[str, Any]:
-    """A student can hand in again and again here, so a hidden case stays hidden."""
+    """One test's entry in the results. A student can hand in again and again, so a hidden case stays hidden."""
     secret = "It passed the cases in your notebook, but not a further case of the same rules."
     return {
         "name": question.title + (" (extra credit)" if question.is_extra else ""),

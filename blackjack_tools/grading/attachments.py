@@ -77,7 +77,7 @@ def illustrated_answers(autograded: Path, answers: dict[str, str]) -> dict[str, 
 
 
 def without_picture_data(text: str) -> str:
-    """For a spreadsheet, which cannot show it."""
+    """The text without its pictures' data, for a spreadsheet."""
     return re.sub(rf"data:image/[\w+]+;base64,{BASE64}", "picture", text)
 
 

@@ -70,7 +70,7 @@ def _must_run(record: StudentRecord, key: str, store: Store, options: Options) -
 def _try_the_master(
     pool: Pool, master: Path, assignment: Assignment, options: Options, count: int
 ) -> tuple[Limits, str, list[str]]:
-    """The master's answers show what to import beforehand, how much a test may do, and whether the tests work."""
+    """Runs the master, to learn what to import beforehand, how much a test may do, and whether the tests work."""
     may_fork = CAN_FORK and not options.portable
     work = options.timeout / MAX_CPU_SECONDS
     limits = Limits(options.timeout, may_fork, _libraries_used(master, assignment), work=work)
@@ -111,13 +111,13 @@ def _grading_of(marked: MarkedNotebook, assignment: Assignment, key: str) -> Gra
 
 
 def _shortened(answer: str) -> str:
-    """A picture within the text must not push out the words after it."""
+    """The answer, cut to fit. A picture within the text must not push out the words after it."""
     fits = len(answer) <= MAX_ANSWER_CHARACTERS
     return answer if fits else with_pictures_cut_short(answer)[:MAX_ANSWER_CHARACTERS]
 
 
 def _score(question: Question, marked: MarkedNotebook, assignment: Assignment) -> float | None:
-    """As in nbgrader, an untouched written answer scores 0. Any other, and a task, waits for a person."""
+    """A question's score. As in nbgrader, an untouched written answer gets 0, and any other waits for a person."""
     if not question.is_written:
         return marked.results[question.name].score(question.points)
     is_untouched = marked.copy.answers().get(question.name) == assignment.hidden[question.name]["source"]

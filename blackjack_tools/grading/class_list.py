@@ -50,7 +50,7 @@ class ClassList:
         return Register(known + [submission.person for submission in submissions], self.roll)
 
     def apply_deadline(self) -> None:
-        """When nothing new is handed in, the deadline is held against the remembered files."""
+        """Holds the deadline against the remembered files, when nothing new is handed in."""
         if self.options.handed_in:
             raise UserError(ONE_FILE_ONLY)
         register = self.register()
@@ -157,7 +157,7 @@ class ClassList:
         return new
 
     def _refuse_a_namesake(self, old: StudentRecord, new: StudentRecord) -> None:
-        """Two students may each send a file called homework.ipynb."""
+        """Refuses a second file that only its name identifies. Two students may each send homework.ipynb."""
         lesson = self.assignment.name
         is_anyones = is_named_for(lesson, File((new.file,), Path())) and old.student.startswith(lesson)
         if new.named_by and old.named_by and (is_anyones or new.named_by != old.named_by):

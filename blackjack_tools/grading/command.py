@@ -19,7 +19,7 @@ def add_commands(commands: "Commands") -> None:
     parser = commands.add_parser(
         "grade",
         help="grade a class's notebooks, and write marks, feedback and a report",
-        epilog="course.toml can hold the options that you would type each time. See docs/term.md.",
+        epilog="course.toml can hold the options that you would type each time. See docs/grading.md.",
     )
     add = parser.add_argument
     add("lesson", metavar="LESSON", help="for example 01_lists")

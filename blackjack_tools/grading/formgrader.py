@@ -15,7 +15,7 @@ from blackjack_tools.marking.result import Result
 
 
 def write_notebook_for_formgrader(marked: MarkedNotebook, assignment: Assignment, path: Path) -> None:
-    """The repaired copy, with each test's result as that cell's output."""
+    """Writes the repaired copy, with each test's result as that cell's output."""
     lessons_own = {cell["source"] for cell in (*assignment.release["cells"], *assignment.hidden.values())}
     cells = [dict(cell) for cell in marked.copy.notebook["cells"]]
     for cell in cells:
@@ -37,7 +37,7 @@ def _output(result: Result, points: float) -> dict[str, Any]:
 
 
 def _as_safe_text(cell: Cell) -> Cell:
-    """Formgrader shows no page at all if the text names a picture that the cell lacks."""
+    """The cell as Formgrader can show it. It shows no page at all if the text names a missing picture."""
     source, attachments = "", dict[str, dict[str, str]]()
     for piece in pieces_of(cell):
         if isinstance(piece, str):
@@ -51,12 +51,12 @@ def _as_safe_text(cell: Cell) -> Cell:
 
 
 def without_tags(markdown: str) -> str:
-    """Formgrader would run a student's <script>. With a space of no width after its `<`, a tag is only text."""
+    """Makes HTML tags plain text, with a space of no width after each `<`. Formgrader would run a <script>."""
     return re.sub(r"<(?=[A-Za-z/!?])", "<\u200b", markdown)
 
 
 def copy_receipts(submitted: Path, autograded: Path) -> None:
-    """The exchange needs these beside the autograded notebook, to return feedback to the right submission."""
+    """Copies the receipts, by which the exchange returns feedback to the right submission."""
     for name in ("timestamp.txt", "submission_secret.txt"):
         receipt = submitted / name
         if receipt.is_file() and not receipt.is_symlink():

@@ -46,7 +46,7 @@ def version_of(answer: str) -> str:
 
 
 def read_marking_sheets(paths: Sequence[Path], assignment: Assignment, register: Register) -> list[FilledRow]:
-    """Refuses them all if any row is wrong, or if two markers disagree."""
+    """Reads the filled rows. It refuses them all if any is wrong, or if two markers disagree."""
     found: dict[tuple[str, Question], FilledRow] = {}
     for path in paths:
         for number, row in _rows_with_marks(path):
@@ -85,7 +85,7 @@ def _merged(first: FilledRow, second: FilledRow) -> FilledRow:
 
 
 def write_marking_sheet(path: Path, scorecards: Sequence[Scorecard]) -> list[str]:
-    """The answers that wait for a mark. Returns a warning if someone's marks had to be moved out of its way."""
+    """Writes the answers that wait for a mark. Returns a warning if someone's marks had to be moved aside."""
     warnings = []
     if path.exists() and _holds_other_marks(path, scorecards):
         aside = quoted(_move_aside(path))

@@ -45,7 +45,7 @@ class Options:
 
     @classmethod
     def of(cls, flags: Mapping[str, Any], settings: Settings) -> Self:
-        """A flag that was not typed is None."""
+        """Joins the flags with course.toml. A flag that was not typed is None."""
         lesson = flags["lesson"]
         untyped = {name for name, value in flags.items() if value is None}
         in_file = {key.replace("-", "_"): setting for key, setting in settings.of(lesson).items()}
@@ -67,7 +67,7 @@ class Options:
 
     @contextmanager
     def naming_the_file(self, *names: str) -> Iterator[None]:
-        """If course.toml gave one of these options, an error says so, and advises keys in place of flags."""
+        """Makes an error say that course.toml gave one of these options, and advise keys in place of flags."""
         try:
             yield
         except UserError as problem:

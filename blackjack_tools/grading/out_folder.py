@@ -20,7 +20,7 @@ def feedback_path(out: Path, student: str) -> Path:
 
 
 def remove_feedback(out: Path, student: str) -> None:
-    """The zip goes too, as it is not written again if nobody is left in it."""
+    """Removes a student's page, and the zip, which is not written again if nobody is left in it."""
     for path in (feedback_path(out, student), out / "feedback.zip"):
         path.unlink(missing_ok=True)
 
@@ -54,7 +54,7 @@ def _row_of_grades(scorecard: Scorecard) -> dict[str, object]:
 
 
 def _plain(number: float | None) -> float | None:
-    """2 for 2.0, and no long tail of digits."""
+    """The number for a sheet: 2 for 2.0, and no long tail of digits."""
     if number is None:
         return None
     return int(number) if number == int(number) else round(number, 4)

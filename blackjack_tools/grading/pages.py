@@ -21,7 +21,7 @@ BANDS = 10
 
 
 def _verdict_panel(verdict: Verdict) -> str:
-    """Without its style, which the page's head holds once."""
+    """A verdict as HTML, without its style, which the page's head holds once."""
     return verdict.html().replace(style("panel"), "")
 
 
@@ -108,7 +108,7 @@ def _pass_rate(question: Question, scorecards: Sequence[Scorecard]) -> PassRate:
 
 
 def _common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
-    """Failures with no known cause go together only if they showed the same thing."""
+    """Groups the failures by cause. Those with none go together only if they showed the same thing."""
     failures: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
     for scorecard in scorecards:
         for test, result in scorecard.record.grading.results.items():

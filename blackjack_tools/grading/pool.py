@@ -64,7 +64,7 @@ def _cores() -> int:
 
 
 def _end_with_parent() -> None:
-    """Ctrl+C is the parent's to handle. A worker would otherwise wait for ever on a parent that was killed."""
+    """Makes a worker ignore Ctrl+C, which its parent handles, and end when that parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -72,7 +72,7 @@ class GradingRun:
         return read_roster(options.roster, titles, options.column, options.out_of)
 
     def _list_the_class(self, earlier: Mapping[str, StudentRecord]) -> ClassList:
-        """Its records are in order of id."""
+        """Lists who has handed in, with their records in order of id."""
         roll = self.store.roll()
         if self.roster:
             roll = Roll(self.roster.export.lms, self.roster.export.entries, roll.pairs)
@@ -109,7 +109,7 @@ class GradingRun:
         return students
 
     def _find_submissions(self, has_records: bool) -> Path | None:
-        """None means that only the class of earlier runs is looked at again."""
+        """Where the files are. None means that only the class of earlier runs is looked at again."""
         options = self.options
         source = options.submissions
         if source is None:

@@ -45,7 +45,7 @@ class Scorecard:
 
     @property
     def total(self) -> float | None:
-        """An unreadable submission has no total, so that it is never taken for a zero."""
+        """The mark. An unreadable submission has none, so that it is never taken for a zero."""
         return None if self.record.unreadable else round(self.earned - self.penalty, 2)
 
     @property

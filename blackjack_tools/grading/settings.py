@@ -1,4 +1,4 @@
-"""Reads course.toml, which holds the options that would otherwise be typed for each run. See docs/term.md."""
+"""Reads course.toml, which holds the options that would otherwise be typed for each run. See docs/grading.md."""
 
 import difflib
 import re
@@ -45,7 +45,7 @@ class Settings:
     lessons: Mapping[str, Mapping[str, Setting]] = field(default_factory=dict)
 
     def of(self, lesson: str) -> dict[str, Setting]:
-        """By key. A lesson's empty text cancels the course's value."""
+        """A lesson's settings, by key. Its empty text cancels the course's value."""
         settings = {**self.course_wide, **self.lessons.get(lesson, {})}
         return {key: setting for key, setting in settings.items() if setting.value != ""}
 
@@ -58,13 +58,13 @@ class Settings:
         return float(setting.value) if setting else 1.0
 
     def out(self, lesson: str = "") -> Path:
-        """The course's folder holds one for each lesson, unless the lesson names its own."""
+        """The output folder. The course's holds one for each lesson, unless the lesson names its own."""
         setting = self.of(lesson).get("out", Setting(self.root / "marks", "out"))
         return Path(setting.value, lesson if setting.is_course_wide else "")
 
 
 def read_settings(course: Course) -> Settings:
-    """The whole file is checked, so that next week's mistake shows today."""
+    """Reads and checks the whole of course.toml, so that next week's mistake shows today."""
     path = course.root / FILE
     if not path.exists():
         return Settings(course.root)
@@ -157,7 +157,7 @@ def _number(value: object, allowed: str, is_allowed: Callable[[float], bool]) ->
 
 
 def _name(value: object, example: str) -> str:
-    """An LMS's id is often a number."""
+    """A name as text. An LMS's id is often a number."""
     return str(value) if type(value) is int else _text(value, example).strip()
 
 

@@ -12,7 +12,7 @@ from blackjack_tools.lms.worksheet import Status
 
 
 def with_worksheet(record: StudentRecord, status: Status | None) -> StudentRecord:
-    """Moodle's download says nothing of time or drafts. Its worksheet does, but not of a file that came another way."""
+    """Adds the time and draft status from Moodle's worksheet, to a file that came in Moodle's download."""
     if not status or not status.has_work or record.came_from != "Moodle":
         return record
     record = replace(record, is_draft=status.is_draft)
@@ -81,7 +81,7 @@ class Timekeeper:
         return True
 
     def _keeps_own_time(self, record: StudentRecord, is_named: bool) -> bool:
-        """Options for a whole download do not undo the penalty of a file that you timed yourself."""
+        """Whether you timed this file yourself, so that options for a whole download leave its penalty alone."""
         is_meant = is_named or record.student in self.deadline.in_extensions_file
         gives_way = self.deadline.due and (is_meant or record.lateness.settled_by != "penalty")
         return record.is_timed_by_hand and not gives_way
@@ -112,7 +112,7 @@ def _course_wide_rules_that_need_a_date(options: Options, arrivals: Sequence[Arr
 
 
 def _refuse_dates_for_every_lesson(options: Options) -> None:
-    """Last week's extension would make its student late this week."""
+    """Refuses a course-wide extension to a date. Last week's would make its student late this week."""
     if options.extensions and options.is_course_wide("extensions") and not options.is_course_wide("due"):
         for number, row in read_records(options.extensions, ["student"]):
             if row.get("due"):

@@ -27,7 +27,7 @@ def packed(folder: Path) -> bytes:
 
 
 def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> str:
-    """`data` is a zip of a student's folder, or one notebook. Says what was done."""
+    """Loads a zip of a student's folder, or one notebook, and says what was done."""
     is_zip = data.startswith(b"PK")
     incoming = _unpacked(name, data, lessons) if is_zip else {_place_of(name, data, lessons): data}
     loaded, kept, refused = [], [], []
@@ -69,7 +69,7 @@ def _notebook_at(path: Path) -> Notebook | None:
 
 
 def _place_of(name: str, data: bytes, lessons: Collection[str]) -> PurePosixPath:
-    """A lesson goes to its own place, whatever the browser called the download."""
+    """Where a notebook goes. A lesson goes to its own place, whatever the browser called the download."""
     try:
         lesson = stamp_of(parse_notebook(data)).get("lesson")
     except UserError as problem:
@@ -79,7 +79,7 @@ def _place_of(name: str, data: bytes, lessons: Collection[str]) -> PurePosixPath
 
 
 def _unpacked(name: str, data: bytes, lessons: Collection[str]) -> dict[PurePosixPath, bytes]:
-    """By their paths from the folder that holds the lessons, so a zip of my-work/ itself will do."""
+    """The zip's files, by their paths from the folder that holds the lessons, so a zip of my-work/ will do."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             paths = {PurePosixPath(each.filename.replace("\\", "/")): each for each in archive.infolist()}
@@ -100,7 +100,7 @@ def _unpacked(name: str, data: bytes, lessons: Collection[str]) -> dict[PurePosi
 
 
 def _is_work(path: PurePosixPath, member: zipfile.ZipInfo) -> bool:
-    """Leaving out names that start with a dot also leaves out any path that climbs with `..`."""
+    """Whether to load it. Leaving out names that start with a dot also leaves out a path that climbs with `..`."""
     is_clutter = any(part in CLUTTER or part.startswith(".") for part in path.parts)
     return not is_clutter and not member.filename.endswith(("/", "\\"))
 

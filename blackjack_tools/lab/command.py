@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def split_off_folder(words: list[str]) -> tuple[Path, list[str]]:
-    """argparse would take the 8888 of `--port 8888` for DIR."""
+    """Takes DIR out of JupyterLab's options. argparse would take the 8888 of `--port 8888` for it."""
     for index, word in enumerate(words):
         if not word.startswith("-") and not (index and JUPYTER_OPTION_WITH_VALUE.fullmatch(words[index - 1])):
             return Path(word).expanduser(), words[:index] + words[index + 1 :]

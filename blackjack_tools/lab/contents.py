@@ -10,12 +10,12 @@ FORMAT = 1
 
 
 def contents_file(lessons: Iterable[str], later: Iterable[str]) -> bytes:
-    """`later` are those that are not out yet."""
+    """A kit's contents.json. `later` are the lessons that are not out yet."""
     return json.dumps({"format": FORMAT, "lessons": list(lessons), "later": list(later)}, indent=1).encode("ascii")
 
 
 def is_dropped(lesson: str, notebooks: Path) -> bool:
-    """A clone, a wheel and an early kit have no list, and there the folders tell."""
+    """Whether the course has dropped the lesson. A clone, a wheel and an early kit have no list, only folders."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         contents = json.loads((notebooks / CONTENTS).read_bytes())
         return lesson not in contents["lessons"] + contents["later"]

@@ -17,7 +17,7 @@ from blackjack_tools.packages import TOOLS
 
 
 def released_lessons(*near: Path) -> dict[str, Release]:
-    """Those of the course folder that we are in or near, or else those of the package."""
+    """The lessons of the course folder that we are in or near, or else those of the package."""
     for place in (*near, Path.cwd(), TOOLS, TOOLS.parent):
         folders = sorted({path.parent for path in place.glob("notebooks/*/*.ipynb")})
         releases = {folder.name: Release(folder / f"{folder.name}.ipynb") for folder in folders}

@@ -29,7 +29,7 @@ def merged(own: Notebook, release: Notebook) -> Notebook:
 
 
 def _counterpart(cell: Cell, unclaimed: list[Cell], own_cells: list[Cell]) -> Cell | None:
-    """By id; or, if a cell has lost that, by nbgrader's name for it or by its text."""
+    """The cell's match in the new release: by id, or else by nbgrader's name for it or by its text."""
     kept_ids = [other.get("id") for other in own_cells]
     orphans = [new for new in unclaimed if new["id"] not in kept_ids]
     name = nbgrader_of(cell).get("grade_id")
@@ -42,7 +42,7 @@ def _counterpart(cell: Cell, unclaimed: list[Cell], own_cells: list[Cell]) -> Ce
 
 
 def _is_theirs_to_fill(new: Cell, handed_out: dict[str, str]) -> bool:
-    """An answer is. So is any other open cell that the instructor has not corrected."""
+    """Whether the student's text stays: in an answer, or any open cell that the instructor has not corrected."""
     marks = nbgrader_of(new)
     uncorrected = handed_out.get(new["id"]) == fingerprint(new["source"])
     return bool(marks.get("solution")) or (uncorrected and not marks.get("locked"))

@@ -24,7 +24,7 @@ def quoted(path: str | PathLike[str]) -> str:
 
 
 def command_line(program: str, argument: str | PathLike[str]) -> str:
-    """PowerShell takes a line that starts with a quote for a string. If cmd needs another spelling, that follows."""
+    """A command to paste. PowerShell takes a line that starts with a quote for a string, so cmd may get its own."""
     if sys.platform != "win32":
         return f"{'/'.join(map(quoted, program.split('/')))} {quoted(argument)}"
     is_bare = BARE.fullmatch(program.replace("\\", "/"))

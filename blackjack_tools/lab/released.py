@@ -52,7 +52,7 @@ class Release:
 
     @cached_property
     def notebook(self) -> Notebook:
-        """With no clean copy, it is the student's file without the student's work."""
+        """The released notebook. With no clean copy, it is the student's file without the student's work."""
         if self.clean_copy:
             return parse_notebook(self.clean_copy)
         assert self.found

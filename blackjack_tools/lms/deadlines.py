@@ -36,7 +36,7 @@ class Arrival:
 
 @dataclass
 class Lateness:
-    """The grader's records store these fields by name."""
+    """Whether work was late, and what that costs. The grader's records store these fields by name."""
 
     late: str = ""  # yes, no, unknown, or empty where there is no deadline
     penalty: float = 0.0  # the share of the mark that is taken off, from 0 to 1

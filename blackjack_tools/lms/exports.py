@@ -147,7 +147,7 @@ def _brightspace(header: Row, rows: list[Row]) -> Export | None:
 
 
 def _moodle(header: Row, rows: list[Row]) -> Export | None:
-    """In any language, 'Last modified (grade)' names the grade's column, and the maximum comes next."""
+    """Reads Moodle's worksheet. 'Last modified (grade)' names the grade's column, and the maximum comes next."""
     keys = [cell.casefold() for cell in header.cells]
     bracketed = {at: found[1] for at, key in enumerate(keys) if (found := re.search(r"[(（](.+)[)）]$", key))}
     if not (bracketed or "maximum grade" in keys or "bestwertung" in keys):

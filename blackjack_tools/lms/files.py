@@ -83,7 +83,7 @@ class Zip:
 
 @lru_cache(maxsize=2)  # the download, and one student's own zip inside it
 def _indexed(archive: Zip) -> zipfile.ZipFile:
-    """Kept, because a new ZipFile for each student would read the whole class's index again."""
+    """The open zip. It is kept, because a new ZipFile for each student would read the whole index again."""
     if isinstance(archive.source, Path):
         return zipfile.ZipFile(archive.source, metadata_encoding=WINDOWS_NAMES)
     return zipfile.ZipFile(io.BytesIO(archive.source.read()), metadata_encoding=WINDOWS_NAMES)

@@ -11,7 +11,7 @@ from blackjack_tools.lms.register import Register
 
 
 def identified(submissions: Sequence[Submission], register: Register, student: str | None) -> list[Submission]:
-    """`student` is what the instructor called the owner of a single file."""
+    """Gives each submission its student. `student` is what the instructor called the owner of a single file."""
     if student:
         return [replace(each, person=_named(register, student, each.person)) for each in submissions]
     # Many systems' file names ignore case, so `Ada` comes again as `ada`.

@@ -181,7 +181,7 @@ def _has_own_copy(notebooks: list[Claim], lesson: str) -> bool:
 
 
 def _preference(claim: Claim, lesson: str) -> tuple[object, ...]:
-    """The last upload, then the lesson's own name, then the least nested, then the highest copy number."""
+    """Ranks a file: the last upload, then the lesson's own name, the least nested, the highest copy number."""
     file = claim.file
     own_name = is_named_for(lesson, file)
     name_length = len(file.name) if own_name else 0  # Puts "lab (10)" after "lab (9)", and that after "lab".

@@ -18,7 +18,7 @@ EXPONENT = re.compile(r"\d(?:[.,](?P<decimals>\d+))?E\+(?P<power>\d\d?)", re.IGN
 
 
 class Lookup(Generic[Who]):
-    """The closest kind of match decides: an id, then a shortened id, then a name, then a name run together."""
+    """Finds people by the closest match: an id, a shortened id, a name, then a name run together."""
 
     def __init__(self) -> None:
         self._by_id: dict[str, set[Who]] = defaultdict(set)
@@ -27,7 +27,7 @@ class Lookup(Generic[Who]):
         self._by_letters: dict[str, set[Who]] = defaultdict(set)
 
     def add(self, who: Who, ids: Iterable[str], names: Iterable[str] = (), number: str = "") -> None:
-        """A download puts `number` after the name, as in leesam_12."""
+        """Adds a person's ids and names. A download puts `number` after the name, as in leesam_12."""
         for key in map(id_key, ids):
             self._by_id[key].add(who)
             self._by_short_id[_without_zeros(key.partition("@")[0])].add(who)
@@ -88,12 +88,12 @@ def name_words(text: str) -> list[str]:
 
 
 def name_key(text: str) -> str:
-    """The same for 'Núñez, José' and 'jose_nunez'."""
+    """A key that is the same for 'Núñez, José' and 'jose_nunez'."""
     return " ".join(sorted(name_words(text)))
 
 
 def _run_together(name: str) -> list[str]:
-    """As Canvas writes it, wherever the family name begins. Numbers keep their order."""
+    """The name as Canvas writes it, wherever the family name begins. Numbers keep their order."""
     words = name_words(name)
     starts = [0] if any(map(str.isdigit, words)) else range(len(words))
     return ["".join(words[start:] + words[:start]) for start in starts]

@@ -130,7 +130,7 @@ def _time(text: str, form: str) -> datetime | None:
 
 
 def _is_really_canvas(notebooks: list[Claim]) -> bool:
-    """Names like hw_2026_10_ada.ipynb only look like Canvas's, and believing them would merge a class into one."""
+    """Whether the names are Canvas's. hw_2026_10_ada.ipynb only looks so, and would merge a class into one."""
     files = {(claim.file.parts[:-1], COPY_MARK.sub("", stem(claim.file.name))) for claim in notebooks}
     uploads = {(claim.label, claim.upload, claim.late) for claim in notebooks}
     one_student_has_all = len({claim.label for claim in notebooks}) == 1 and len(files) > 3

@@ -30,7 +30,7 @@ class Name:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From 'Lee, Sam' or 'Sam Lee'."""
+        """Reads 'Lee, Sam' or 'Sam Lee'."""
         if "," in text:
             last, _, first = text.partition(",")
         else:

@@ -99,7 +99,7 @@ class Register:
 
     @cached_property
     def _lookup(self) -> Lookup[str | int]:
-        """Of students by id, and of the rows that have no student by number."""
+        """Finds students by id, and the rows that have no student by number."""
         lookup = Lookup[str | int]()
         for student, person in self.people.items():
             is_a_name = not any(map(str.isdigit, person.name))  # team_1_2 is not team_2_1
@@ -113,7 +113,7 @@ class Register:
         return lookup
 
     def newcomer(self, entry: Entry, typed: str) -> Person:
-        """Under the id that the class's download would have given them, if the roll is from the same LMS."""
+        """A new person, under the id that the class's download would give them, if the roll is from that LMS."""
         lms, lms_id = self.roll.lms, id_key(entry.lms_id)
         if not lms_id:
             return Person(student_id(typed), typed)

@@ -99,7 +99,7 @@ def not_a_pair(text: str) -> UserError:
 
 
 def shares_a_name(person: Person, name: str) -> bool:
-    """Moodle numbers groups and participants alike, so a number alone could give a group's mark to a stranger."""
+    """Whether the names share a word. Moodle numbers groups and participants alike, so a number is too little."""
     letters = "".join(name_words(name))
     words = (word for spelling in spellings(person.name) for word in name_words(spelling))
     return any(word in letters for word in words if len(word) > 1 and not word.isdigit())

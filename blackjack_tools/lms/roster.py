@@ -68,7 +68,7 @@ class Roster:
         return upload
 
     def _only(self, marks: Mapping[int, str]) -> bytes:
-        """An import posts every cell that differs, so any other would undo what was entered since the export."""
+        """The sheet with only this column of marks. Importing any other would undo what was entered since."""
         export, marks_at = self.export, self.column.at
         columns = [*export.needed, marks_at] if export.lms == "Canvas" else sorted({*export.needed, marks_at})
         lines = [[export.header[at] for at in columns]]
@@ -87,7 +87,7 @@ def _decimal_mark(sheet: Sheet, export: Export, chosen: Column) -> str:
 
 
 def _maximum(sheet: Sheet, export: Export, column: Column) -> float | None:
-    """In 1,000 and 1.000, the file's other numbers show whether the mark is the decimal one."""
+    """The column's maximum. In 1,000 and 1.000, the file's other numbers show whether the mark is decimal."""
     grouped = THOUSANDS.fullmatch(column.maximum)
     if not grouped or export.lms == "Moodle":  # It never groups digits, and may show three decimals.
         return parse_number(column.maximum)
@@ -135,6 +135,6 @@ def _choose_column(path: Path, export: Export, titles: Sequence[str], wanted: st
 
 
 def _words(title: str) -> str:
-    """The same for 'Lab 1' and 'lab_01', and never part of 'Lab 10'."""
+    """A title's words: the same for 'Lab 1' and 'lab_01', and never part of 'Lab 10'."""
     words = re.findall(r"\d+|[^\d ]+", " ".join(name_words(title)))
     return f" {' '.join(word.lstrip('0') or '0' for word in words)} "

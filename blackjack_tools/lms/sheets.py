@@ -47,7 +47,7 @@ class Sheet:
 
     @property
     def rows(self) -> list[Row]:
-        """Those that are not empty."""
+        """The rows that are not empty."""
         return [row for row in self.all_rows if any(row.cells)]
 
     def with_column(self, column: int, values: Mapping[int, str], quote_all: bool = False) -> bytes:
@@ -175,7 +175,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
 
 
 def _separator_of(text: str, columns: Collection[str]) -> str:
-    """The one that splits a row into these columns, or else the most rows, or else into the most cells."""
+    """The separator that splits a row into these columns, or else the most rows, or into the most cells."""
     # csv.Sniffer is misled by titles, decimal commas and names like "Lee, Sam".
     lines = (line for line in io.StringIO(QUOTED_CELL.sub(_one_word, text), newline="") if line.strip())
     first_lines = list(islice(lines, 2 * HEADER_ROWS))

@@ -39,7 +39,7 @@ class Status:
 
     @property
     def is_draft(self) -> bool:
-        """Translations keep the brackets of 'Draft (not submitted)'."""
+        """Whether it is only a draft. Translations keep the brackets of 'Draft (not submitted)'."""
         return bool(re.search(r"^draft|[(（]", self._phrases[0], re.IGNORECASE))
 
     @property
@@ -48,7 +48,7 @@ class Status:
 
     @property
     def late_by(self) -> timedelta | None:
-        """None where it is not late, or says so in another language."""
+        """How late it is. None where it is not late, or says so in another language."""
         total = timedelta()
         for number, word in re.findall(r"(\d+)\s*([^\d\s]*)", self._lateness):
             unit = next((span for name, span in UNITS.items() if re.match(name, word, re.IGNORECASE)), None)
@@ -59,7 +59,7 @@ class Status:
 
     @cached_property
     def time(self) -> datetime | None:
-        """Without a zone. None also where Moodle has granted an extension, which only its own verdict allows for."""
+        """When it came, without a zone. None where Moodle has granted an extension, which only it allows for."""
         if not any(map(_has_date, self._phrases)):
             with suppress(UserError):
                 return parse_time(self.modified, UTC).replace(second=0, tzinfo=None)

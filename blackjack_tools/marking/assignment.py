@@ -8,7 +8,7 @@ from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, nbgrader_of, st
 
 
 def grade_id_of(cell: Cell) -> str:
-    """Empty for a cell that nbgrader does not know."""
+    """The cell's name in nbgrader. Empty for a cell that nbgrader does not know."""
     name = cell["metadata"] and nbgrader_of(cell).get("grade_id")
     return name if isinstance(name, str) else ""
 
@@ -22,7 +22,7 @@ def is_test(cell: Cell) -> bool:
 
 
 def defines(source: str, name: str) -> bool:
-    """By its text, so that a cell with a syntax error is recognised too."""
+    """Whether the source defines the name. It goes by the text, so a cell with a syntax error counts too."""
     name = re.escape(name)
     return bool(re.search(rf"^(?:(?:def|class) +{name}\b|{name} *= *lambda\b)|\A\s+def +{name}\b", source, re.M))
 
@@ -96,7 +96,7 @@ class Assignment:
         return found
 
     def text_of(self, question: Question) -> str:
-        """As the student read it: a task's own cell, or else from the last text above the answer."""
+        """The question as the student read it: a task's own cell, or else from the last text above the answer."""
         cells, own = self.release["cells"], self.cells[question.answer or question.name]
         if nbgrader_of(own).get("task"):
             return str(own["source"])

@@ -28,7 +28,7 @@ class Limits:
 
 
 class Crash(Exception):
-    """The notebook's process crash or was killed. The message completes a sentence about the code that was running."""
+    """The notebook's process died or was killed. The message ends a sentence about the code that was running."""
 
     def __init__(self, cause: str, by_clock: bool = False) -> None:
         super().__init__(cause)

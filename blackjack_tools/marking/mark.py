@@ -34,7 +34,7 @@ class MarkedNotebook:
 
 
 def mark_notebook(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook:
-    """Raises UserError, with the cause, if this is not a notebook of the lesson."""
+    """Mends a copy and runs it. Raises UserError, with the cause, if this is not a notebook of the lesson."""
     notebook = parse_notebook(data)
     for cell in notebook["cells"]:
         cell["source"] = cell["source"].encode("utf-8", "replace").decode("utf-8")

@@ -33,7 +33,7 @@ class Result:
         return points if self.credit is None or self.credit < 0 else min(self.credit, points)
 
     def as_data(self) -> dict[str, Any]:
-        """For the pipe from the student's process, and for the grader's records, which store these keys."""
+        """Makes plain data, for the pipe from the student's process and for the grader's records, which store it."""
         verdict = {key: value for key, value in vars(self.verdict).items() if key != "missing_name"}
         return verdict | {"status": self.verdict.status.name, "hidden": self.is_hidden, "credit": self.credit}
 

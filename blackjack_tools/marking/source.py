@@ -158,7 +158,7 @@ def bound_by(alias: ast.alias) -> str:
 
 
 def roots(nodes: Iterable[ast.AST]) -> set[str]:
-    """`table` for `table[0].cards`."""
+    """The variables that these expressions start from: `table` for `table[0].cards`."""
     found = set()
     for node in nodes:
         while isinstance(node, ast.Attribute | ast.Subscript):

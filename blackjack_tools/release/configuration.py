@@ -13,7 +13,7 @@ from blackjack_tools.release.leaks import RefuseLeaks
 
 
 class ListOrMakeExchange(ExchangeList):
-    """Formgrader lists the exchange as it opens, and hides its Release and Collect buttons if there is none."""
+    """Makes the exchange if there is none. Formgrader would otherwise hide its Release and Collect buttons."""
 
     def ensure_root(self) -> None:
         with suppress(OSError):
@@ -22,7 +22,7 @@ class ListOrMakeExchange(ExchangeList):
 
 
 def set_up_course(c: Config, config_file: str) -> None:
-    """The course is the folder that holds `config_file`."""
+    """Sets nbgrader up for the course in the folder that holds `config_file`."""
     root = os.path.dirname(os.path.abspath(config_file))
     c.Blackjack.is_set_up = True
     # nbgrader starts the `alembic` program by name, and .venv may not have been activated.

@@ -23,7 +23,7 @@ class Handout:
     """The lessons of the course that are not out yet."""
 
     def files(self) -> Files:
-        """By their paths from notebooks/."""
+        """The student copies and their files, by their paths from notebooks/."""
         files: Files = {}
         for lesson, assignment in self.lessons.items():
             notebook = nbformat.from_dict(_without_links_to(self.later, assignment.release))
@@ -33,7 +33,7 @@ class Handout:
 
 
 def _without_links_to(later: Collection[str], release: Notebook) -> Notebook:
-    """The words stay true once that lesson is out. So it is still the same release, and nobody is asked to update."""
+    """Puts words in place of links to later lessons. It stays the same release, so nobody is asked to update."""
 
     def reworded(link: re.Match[str]) -> str:
         lesson = unquote(link["lesson"])

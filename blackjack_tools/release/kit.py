@@ -60,7 +60,7 @@ def write_kit(course: Course, handout: Handout, target: Path) -> None:
 
 
 def _setup_files(root: Path) -> Files:
-    """The lists of libraries are the course's, as its lessons may need more. start.py must match the packages."""
+    """What installs the kit. The libraries are the course's, but start.py must match the packages."""
     if missing := [name for name in KIT_FILES if not (root / name).is_file()]:
         raise UserError(f"A student kit needs {', '.join(missing)} in {root}. Copy them from the repository.")
     start = next(path for path in (TOOLS / "start.py", TOOLS.with_name("start.py")) if path.is_file())

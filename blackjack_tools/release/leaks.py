@@ -64,7 +64,7 @@ def refuse_leaks(course: Course, lesson: str) -> list[str]:
 
 
 class RefuseLeaks(NbGraderPreprocessor):
-    """For `nbgrader generate_assignment`, which then removes the files that it had copied."""
+    """Refuses leaks in `nbgrader generate_assignment`, which then removes the files that it had copied."""
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         for note in refuse_leaks(Course.of(self.config), resources["nbgrader"]["assignment"]):
@@ -73,7 +73,7 @@ class RefuseLeaks(NbGraderPreprocessor):
 
 
 def _is_needed(part: Part, imported: set[str]) -> bool:
-    """A rule, or a module that the lesson imports, may have to work the answer out."""
+    """Whether it is a rule, or a module that the lesson imports. Those may have to work the answer out."""
     path = PurePosixPath(part.name)
     is_rule = any(module.startswith("blackjack_helpers.checks") for module in libraries_of([part.text]))
     return path.suffix == ".py" and (is_rule or path.parts[0].removesuffix(".py") in imported)

@@ -14,7 +14,7 @@ def schemes_in(source: str) -> list[str]:
 
 
 def without_schemes(source: str) -> str:
-    """The blank lines that set a scheme apart go too, so that adding one leaves the student copy as it was."""
+    """Removes each scheme with the blank lines around it, so that adding one leaves the student copy as it was."""
     while found := SCHEME.search(source):
         before, after = source[: found.start()].rstrip(), source[found.end() :]
         source = before + after if before and after.strip() else before or after.lstrip("\n")
@@ -31,7 +31,7 @@ def owner_of_scheme(cells: Sequence[Cell], at: int) -> str:
 
 
 def schemes_of(cells: Sequence[Cell]) -> dict[str, list[str]]:
-    """By grade_id."""
+    """The mark schemes, by grade_id."""
     found: dict[str, list[str]] = {}
     for at, cell in enumerate(cells):
         for scheme in schemes_in(cell["source"]):

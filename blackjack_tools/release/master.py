@@ -23,5 +23,5 @@ def master_answers(course: Course, lesson: str) -> dict[str, str]:
 
 
 def _plain(notebook: Notebook) -> Notebook:
-    """Without nbformat's classes, which every worker would otherwise have to import."""
+    """The notebook without nbformat's classes, which every worker would otherwise have to import."""
     return dict(json.loads(json.dumps(notebook)))

@@ -42,7 +42,7 @@ class RefuseFaultyCells(NbGraderPreprocessor):
         return nb, resources
 
     def _try_stock_steps(self, cell: NotebookNode) -> None:
-        """Their own refusals name no cell."""
+        """Tries nbgrader's own steps on one cell, since their refusals name none."""
         try:
             if nbgrader_of(cell):
                 MetadataValidator().validate_cell(cell)
@@ -85,7 +85,7 @@ def _name_of(cell: NotebookNode, at: int) -> str:
 
 
 def _check_markers(cell: NotebookNode) -> None:
-    """Stock nbgrader takes a mistyped marker for an ordinary comment, and publishes what follows it."""
+    """Refuses a mistyped marker. Stock nbgrader takes it for a comment, and publishes what follows it."""
     awaited: list[str] = []
     for line in cell.source.splitlines():
         marker = next((marker for marker in MARKERS if marker in line), None)
@@ -141,7 +141,7 @@ class ShowPoints(NbGraderPreprocessor):
 
 
 class LetRunAllFinish(NbGraderPreprocessor):
-    """An unfinished exercise must raise to score zero. The tag lets JupyterLab and nbval carry on past it."""
+    """Tags each test so that JupyterLab and nbval carry on past it. An unfinished exercise must raise."""
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> Processed:
         if utils.is_grade(cell) and cell.cell_type == "code":
@@ -163,7 +163,7 @@ class StampRelease(NbGraderPreprocessor):
 
 
 class RestoreAnswerCells(NbGraderPreprocessor):
-    """nbgrader puts a deleted test back after its answer cell, and gives up on the notebook if that is gone too."""
+    """Puts back deleted answer cells. nbgrader gives up on a notebook that lacks both an answer and its test."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
         about = resources["nbgrader"]
@@ -180,7 +180,7 @@ class RestoreAnswerCells(NbGraderPreprocessor):
 
 
 class HideHiddenTests(ClearHiddenTests):
-    """From the cell, and from any ordinary traceback, which quotes the lines around a failure. Schemes go too."""
+    """Keeps hidden tests and schemes out of feedback, and out of any traceback that would quote them."""
 
     display_data_priority: List[str] = List().tag(config=True)  # The HTML exporter sets it, and warns if it cannot.
 

@@ -33,7 +33,7 @@ def first_fault(master: Sequence[Cell], assignment: Assignment, limits: Limits) 
 
 
 def _code_cells(master: Sequence[Cell], assignment: Assignment) -> Iterator[tuple[str, Cell]]:
-    """Those of the student copy, with the answers and hidden tests put back. Each has a name to be found by."""
+    """The student copy's code cells, with the answers and hidden tests put back, each with a name."""
     originals = {grade_id_of(cell) or cell.get("id") or cell["source"]: cell for cell in master}
     for number, cell in enumerate(assignment.release["cells"], start=1):
         if cell["cell_type"] != "code":

@@ -34,7 +34,7 @@ def student_copy(course: Course, lesson: str, with_hidden_tests: bool = False) -
 
 
 def stale_files(course: Course, files: Files, left_alone: Collection[str] = ()) -> list[Path]:
-    """Those that are missing or differ, and those of a lesson that has been dropped."""
+    """The files that are missing or differ, and those of a lesson that has been dropped."""
     lesson_folders = [path.parent for path in course.notebooks.glob("*/*.ipynb") if path.stem == path.parent.name]
     present = {
         Path(path).relative_to(course.notebooks): Path(path).read_bytes()

@@ -35,7 +35,7 @@ class Vetted:
 
 
 def vet(course: Course, needed: Collection[str]) -> Vetted:
-    """Raises UserError if a lesson that is needed is refused."""
+    """Tests every master. Raises UserError if a lesson that is needed is refused."""
     vetted = Vetted()
     for lesson in course.lessons():
         try:
@@ -53,7 +53,7 @@ def vet(course: Course, needed: Collection[str]) -> Vetted:
 
 
 def _faults_of_masters(course: Course, assignments: Mapping[str, Assignment]) -> dict[str, str]:
-    """All get the same limits, so that each thread starts Python once."""
+    """Runs the masters. All get the same limits, so that each thread starts Python once."""
     masters = {lesson: read_notebook(course.master(lesson))["cells"] for lesson in assignments}
     code = [cell["source"] for cells in masters.values() for cell in cells if cell["cell_type"] == "code"]
     beside = {Path(name).parts[0].removesuffix(".py") for each in assignments.values() for name in each.files}

@@ -19,7 +19,7 @@ MANIFEST = "course.json"
 
 
 def write_site(files: Files, target: Path, later: Sequence[str] = ()) -> Iterator[str]:
-    """`files` are the student copies, and `later` the lessons that are not out yet. Says what it is about to do."""
+    """Builds the site from the student copies, and says what it is about to do. `later` are not out yet."""
     earlier = _earlier_site(target)
     yield "Step 1 of 4: getting Python for the browser ..."
     runtime = downloads.runtime()
@@ -73,7 +73,7 @@ def _earlier_site(target: Path) -> list[Path]:
 
 
 def _put_in_place(site: Path, target: Path, earlier: list[Path]) -> None:
-    """The manifest comes first, so that a copy that is cut short can be done again."""
+    """Replaces the earlier site. The manifest comes first, so that a copy that is cut short can be done again."""
     replace_file(target / MANIFEST, (site / MANIFEST).read_bytes())
     for path in earlier:
         if path.is_dir():

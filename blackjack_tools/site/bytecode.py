@@ -16,7 +16,7 @@ UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
 def save(target: str) -> None:
-    """A zip with the folders `standard` and `libraries`."""
+    """Writes a zip with the folders `standard` and `libraries`."""
     for name in [*USED, *(f"blackjack_helpers.checks.lessons.{notes.module}" for notes in CONTENTS.values())]:
         import_module(name)
     for name in blackjack_helpers.__all__:

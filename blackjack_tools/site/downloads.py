@@ -34,7 +34,7 @@ def wheels() -> list[Path]:
 
 
 def _kept(name: str, title: str, fetch: Callable[[Path], None]) -> Path:
-    """The folder gets its name only when it is whole."""
+    """A download's folder, fetched once. It gets its name only when it is whole."""
     folder = data_folder() / "site-downloads" / name
     if folder.is_dir():
         return folder
@@ -55,7 +55,7 @@ def _kept(name: str, title: str, fetch: Callable[[Path], None]) -> Path:
 
 
 def _runtime_from_npm(folder: Path) -> None:
-    """npm checks the package's hash, and knows an institution's mirror."""
+    """Fetches Pyodide with npm, which checks the package's hash, and knows an institution's mirror."""
     _run([str(shutil.which("npm")), "pack", f"pyodide@{PYODIDE_VERSION}", "--loglevel=error"], folder)
     [packed] = folder.glob("*.tgz")
     with tarfile.open(packed) as archive:

@@ -28,7 +28,7 @@ def front_page(notebooks: Mapping[str, Notebook]) -> str:
 
 
 def _entry(lesson: str, notebook: Notebook) -> Entry:
-    """From the lesson's own heading, and the paragraph under it."""
+    """A lesson's entry, from its own heading and the paragraph under it."""
     opening = next((cell["source"] for cell in notebook["cells"] if cell["source"].startswith("# ")), f"# {lesson}")
     title, _, rest = opening.removeprefix("# ").partition("\n")
     return Entry(f"{lesson}/{lesson}.ipynb", title, prose(rest.strip().partition("\n\n")[0]))

@@ -15,7 +15,7 @@ SECONDS_TO_COMPILE = 300
 
 
 def unzipped(*paths: Path) -> Contents:
-    """A wheel's .data folder is for JupyterLab, and is left out."""
+    """The files of these zips. A wheel's .data folder is for JupyterLab, and is left out."""
     contents: Contents = {}
     for path in paths:
         with zipfile.ZipFile(path) as archive:
@@ -24,7 +24,7 @@ def unzipped(*paths: Path) -> Contents:
 
 
 def bytecode(runtime: Path, libraries: Contents) -> Contents:
-    """Only the site's own Python can make it, and only Node.js can run that here. Empty if it cannot."""
+    """Compiles the libraries with the site's own Python, which only Node.js can run here. Empty if it cannot."""
     with tempfile.TemporaryDirectory() as scratch:
         source, out = Path(scratch, "source.zip"), Path(scratch, "bytecode.zip")
         source.write_bytes(_zipped(libraries))

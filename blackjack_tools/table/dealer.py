@@ -79,7 +79,7 @@ class Table:
         return self.parts[player.account].staked if self.is_playing(player) else player.bet
 
     def save_stake(self, player: Player) -> None:
-        """So that a restart can say how much it returned."""
+        """Saves what is at stake, so that a restart can say how much it returned."""
         if player.account.stake != self.stake_of(player):
             player.account.stake = self.stake_of(player)
             self.ledger.save([player.account])
@@ -90,20 +90,20 @@ class Table:
         self.ledger.save([player.account])
 
     def unseat(self, player: Player) -> None:
-        """A bet on the next deal is taken back."""
+        """Frees a player's seat. A bet on the next deal is taken back."""
         self.seats[self.seats.index(player)] = player.account.place = None
         player.account.stake -= player.bet
         player.bet, player.sitting_out = 0, False
         self.ledger.save([player.account])
 
     def expel(self, player: Player, now: float) -> None:
-        """Their cards stay in the round, unseen, so that the others' round is as it would have been."""
+        """Removes a player. Their cards stay in the round, unseen, so that the others' round is unchanged."""
         self.unseat(player)
         if self.on_turn is player.account:
             self._moved(now)
 
     def take_bet(self, player: Player, amount: int, now: float) -> None:
-        """A bet placed while others play joins the next round."""
+        """Takes a bet. One placed while others play joins the next round."""
         if player.bet or self.is_playing(player):
             raise IllegalMove("You have already placed your bet.")
         checked_bet(amount, player.account.chips)

@@ -65,7 +65,7 @@ class Retired(NamedTuple):
 
 
 class Ledger:
-    """Holds the file's lock until it is closed, so two servers never overwrite each other."""
+    """The balances file. It holds the lock until it is closed, so two servers never overwrite each other."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -92,7 +92,7 @@ class Ledger:
             self._unsaved, self._all_unsaved = set(), False
 
     def save_all(self) -> None:
-        """After a change to the names or to the room."""
+        """Saves everything, after a change to the names or to the room."""
         self._all_unsaved = True
         self.save(self.accounts.values())
 

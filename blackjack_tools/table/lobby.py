@@ -53,7 +53,7 @@ class Lobby:
             raise Refusal("message", "Take a seat first, with a join message.")
 
     def disconnect(self, listener: Listener) -> None:
-        """The player's seat is kept for a while."""
+        """Notes that a connection is lost. The player's seat is kept for a while."""
         self.watching.pop(listener, None)
         if player := self.seated.pop(listener, None):
             player.listeners.remove(listener)
@@ -175,7 +175,7 @@ class Lobby:
         self._announce(table)
 
     def _choice_of_tables(self) -> list[Message]:
-        """Those in use, and one that is empty."""
+        """The tables in use, and one that is empty."""
         names = {table.number: [player.account.name for player in table.players] for table in self.tables}
         empty = next((number for number in range(1, MOST_TABLES + 1) if not names.get(number)), None)
         numbers = [number for number in range(1, len(self.tables) + 2) if names.get(number) or number == empty]

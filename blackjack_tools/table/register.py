@@ -19,7 +19,7 @@ class Invitation(NamedTuple):
 
 
 class Register:
-    """A name belongs to the key that first used it, and to the keys that its owner invites."""
+    """Who owns each name: the key that first used it, and the keys that its owner invites."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -68,7 +68,7 @@ class Register:
         self.ledger.retired[account.name.casefold()] = Retired(account.name, None)
 
     def free(self, account: Account) -> None:
-        """The next key that asks for it gets the name, with its chips."""
+        """Frees a name. The next key that asks for it gets it, with its chips."""
         account.key_hashes = []
         self._invitations.pop(account, None)
 

@@ -59,7 +59,7 @@ class Guarded(web.RequestHandler):
 
 class Files(Guarded, web.StaticFileHandler):
     def get_content_type(self) -> str:
-        """Windows' registry may call a script plain text, which a browser then refuses to run."""
+        """The file's type. Windows' registry may call a script plain text, which a browser then refuses to run."""
         kinds = {".js": "javascript", ".css": "css", ".html": "html"}
         return f"text/{kinds[Path(str(self.absolute_path)).suffix]}; charset=utf-8"
 
@@ -92,12 +92,12 @@ class Projector(Guarded):
 
 class HostPage(Guarded):
     def get(self) -> None:
-        """The page holds nothing private. The key that follows the # in its link opens the socket."""
+        """Serves the page, which holds nothing private. The key that follows the # in its link opens the socket."""
         self.render(str(PAGE / "host.html"))
 
 
 class Connection(Guarded, websocket.WebSocketHandler):
-    """Tornado itself refuses a browser whose origin is not this server."""
+    """One client's socket. Tornado itself refuses a browser whose origin is not this server."""
 
     def initialize(self, desk: HostDesk, everyone: set["Connection"]) -> None:
         self.desk, self.lobby, self.everyone = desk, desk.lobby, everyone
@@ -223,7 +223,7 @@ async def run_table(host: str, port: int, balances: Path, pace: Pace, new_host_l
 
 
 def allow_many_sockets() -> None:
-    """macOS starts a program with room for 256 open files."""
+    """Raises the limit on open files, which macOS starts at 256."""
     if sys.platform != "win32":
         import resource
 

@@ -35,7 +35,7 @@ def _seat_view(table: Table, player: Player) -> Message:
 
 
 def _round_view(table: Table, game: Round) -> Message:
-    """The round knows the names as they were at the deal. The host may have changed them since."""
+    """The round under today's names. It knows them as they were at the deal, and the host may have changed them."""
     view = public_view(game)
     seats = [
         seat | {"name": account.name, "insurance_net": _insurance_net(game, part), "forced": table.forced.get(account)}

@@ -28,7 +28,7 @@ def profile(name: str, record: Record) -> str:
 
 
 def leaderboard(records: Mapping[str, Record]) -> str:
-    """Names stand last, so that a long or wide one pushes no column aside."""
+    """The leaderboard's lines. Names stand last, so that a long or wide one pushes no column aside."""
     labels = list(_figures(Record()))
     rows = [["#", *labels, "Name"]]
     for place, name in enumerate(sorted(records, key=lambda name: (_standing(records[name]), name)), start=1):
@@ -38,7 +38,7 @@ def leaderboard(records: Mapping[str, Record]) -> str:
 
 
 def _standing(record: Record) -> tuple[bool, float, int]:
-    """Ranked players come first, then the better ratio, then more games."""
+    """The order on the leaderboard: ranked players first, then the better ratio, then more games."""
     unbeaten = float("inf") if record.wins else 0.0
     return record.rank is None, -(unbeaten if record.ratio is None else record.ratio), -record.games
 

@@ -23,7 +23,7 @@ MOST_CHARACTERS_TO_COPY = 400
 
 
 def diagnose(experiment: Experiment, find_line: bool = True) -> Verdict:
-    """The search for a near miss is slow, and is made only with `find_line`."""
+    """The verdict on a failed call. Only with `find_line` is the slow search for a near miss made."""
     call = experiment.call
     if verdict := not_started(call):
         return verdict
@@ -33,7 +33,7 @@ def diagnose(experiment: Experiment, find_line: bool = True) -> Verdict:
 
 
 def advice_on(outcome: Run, namespace: Namespace) -> str:
-    """For a run that ended badly outside a check, as in `play` and `step`."""
+    """Advice on a run that ended badly outside a check, as in `play` and `step`."""
     cause = explain(outcome, namespace)
     return overwritten_builtin(outcome, namespace) or advice_on_old_profiles(outcome) or (cause.advice if cause else "")
 
@@ -105,13 +105,13 @@ def _something_to_try(call: FailedCall) -> str:
 
 
 def _without_unused_cards(before: Any, after: Any) -> Any:
-    """A full deck is cut down to the cards that were dealt, and a few more."""
+    """The argument, with a full deck cut down to the cards that were dealt and a few more."""
     if isinstance(before, list) and len(before) == 52 and 40 <= len(after) < 52:
         return before[len(after) - 4 :]
     return before
 
 
 def _opens_files(call: FailedCall) -> bool:
-    """Outside a check, they would be the student's real files."""
+    """Whether the exercise opens files. Outside a check, they would be the student's real ones."""
     exercise = call.student.exercise
     return "path" in exercise.parameters or "save_profiles" in exercise.uses

@@ -72,7 +72,7 @@ def _with_own_variables(module: ast.Module, uses: list[ast.Name]) -> Iterator[as
 
 
 def _is_left_over(name: str, value: Any, function: Any) -> bool:
-    """A card, a hand or a short deck that another cell made. A table of the student's own is none of these."""
+    """Whether it is a card, a hand or a short deck that another cell made, and no table of the student's."""
     cell = "".join(linecache.getlines(function.__code__.co_filename))
     is_made_beside_it = re.search(rf"^{re.escape(name)} *=", cell, re.MULTILINE)
     holds_cards = not isinstance(value, int | float) and 0 < len(cards_in(str(value)[:2000])) < 13

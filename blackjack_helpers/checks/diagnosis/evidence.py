@@ -21,7 +21,7 @@ def evidence_of(call: FailedCall) -> str:
 
 
 def _lines_by_turn(call: FailedCall) -> list[list[str]]:
-    """Without the blank ones."""
+    """The printed lines of each turn, without the blank ones."""
     turns = []
     for turn in call.run.turns:
         said = [line for line in without_addresses(turn.shown + (turn.answer or "")).splitlines() if line.strip()]
@@ -43,7 +43,7 @@ def _around_the_fault(call: FailedCall) -> list[str]:
 
 
 def _up_to_the_end(call: FailedCall) -> list[str]:
-    """Of a game that printed on and on after its last question, only the start of that is shown."""
+    """The lines to show. Of a game that printed on and on after its last question, only the start."""
     turns = _lines_by_turn(call)
     lines = [line[:MAX_CHARACTERS] for said in turns for line in said]
     if len(turns[-1]) <= MAX_LINES // 2:

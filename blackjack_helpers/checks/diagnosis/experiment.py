@@ -20,7 +20,7 @@ class Experiment:
     """What the changed copies have done so far."""
 
     def failure_with(self, original: Any, changed: FunctionType, more_cases: Sequence[Any] = ()) -> FailedCall | None:
-        """`original` is the answer, or a helper of it. Many changed copies loop for ever, so they get fewer lines."""
+        """Tries `changed` in place of the answer or a helper. Many copies loop for ever, so they get fewer lines."""
         student = self.call.student
         exercise = replace(student.exercise, max_lines=student.exercise.max_lines // 20)
         answer = fenced(changed if original is student.function else student.function, may_open=exercise.opens_files)

@@ -29,7 +29,7 @@ def variables_in(tree: ast.AST) -> list[str]:
 
 
 def mends_for(slip: str, node: Any, parent: Any, tree: ast.AST) -> list[Mend]:
-    """The likeliest first."""
+    """The changes worth trying, the likeliest first."""
     if slip == "symbol_for_and_or":
         return [{parent: ast.unparse(parent).replace(" & ", " and ").replace(" | ", " or ")}]
     if slip == "function_name_reused":

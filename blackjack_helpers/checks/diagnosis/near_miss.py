@@ -49,7 +49,7 @@ class Edit(NamedTuple):
 
 
 def find_near_miss(experiment: Experiment, far_fetched: bool = True) -> Cause | None:
-    """The answer's own lines are tried first, then its helpers'. A far-fetched change may pass by luck."""
+    """Looks for one small change that passes: in the answer's own lines first, then in its helpers'."""
     exercise, deadline = experiment.call.student.exercise, processor_time() + MAX_CPU_SECONDS
     most_work = experiment.work + MAX_WORK
     for function, source, module in changeable(experiment.call):
@@ -68,7 +68,7 @@ def find_near_miss(experiment: Experiment, far_fetched: bool = True) -> Cause | 
 
 
 def _is_far_fetched(edit: Edit, module: ast.Module) -> bool:
-    """A quite different number, another amount to add, or a new target may only make up for a fault elsewhere."""
+    """Whether the change may only make up for a fault elsewhere, as a quite different number would."""
     if isinstance(edit.node, ast.Name):
         return isinstance(edit.node.ctx, ast.Store)
     if edit.kind != "number" or not isinstance(edit.node, ast.Constant):

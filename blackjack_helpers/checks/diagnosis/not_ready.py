@@ -60,7 +60,7 @@ def _is_begun(call: Call) -> bool:
 
 
 def _could_be_starter_code(line: ast.stmt) -> bool:
-    """Starter code sets things up, prints a title and returns a variable. It works nothing out."""
+    """Whether the line only sets something up, prints a title or returns a variable, as starter code does."""
     match line:
         case ast.FunctionDef() | ast.Raise() | ast.Pass() | ast.For() | ast.Return(value=ast.Name()):
             return True
@@ -74,7 +74,7 @@ def _could_be_starter_code(line: ast.stmt) -> bool:
 
 
 def unreadable_cell(exercise: Exercise, namespace: Namespace) -> Verdict | None:
-    """If the answer's cell last ran with a syntax error, Python has only an earlier version of it, or none."""
+    """A verdict if the answer's cell last ran with a syntax error, which left Python an earlier version or none."""
     cell = last_cell_defining(exercise.name, namespace)
     error = cell and syntax_error_in(cell)
     return syntax_verdict(exercise.name, error) if error else None

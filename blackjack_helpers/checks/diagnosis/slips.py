@@ -61,7 +61,7 @@ SLIPS = {
 
 
 def find_slip(experiment: Experiment, removes_the_cause: Callable[[FailedCall], bool]) -> Cause | None:
-    """A slip is named if mending it passes the failing case, or changes it so that the named cause is gone."""
+    """Finds a slip whose mend passes the failing case, or changes it so that the named cause is gone."""
     call = experiment.call
     for function, source, module in changeable(call):
         for name, places in _slips_in(module, call).items():
@@ -86,7 +86,7 @@ def _slips_in(module: ast.Module, call: FailedCall) -> dict[str, list[tuple[Any,
 
 
 def _ways_to_mend(name: str, places: list[tuple[Any, ast.AST]], module: ast.Module) -> Iterator[tuple[int, Mend]]:
-    """Each place alone, then all of them together. A mend comes with the line that the student would be shown."""
+    """The mends of each place alone, then of all together, with the line that the student would be shown."""
     together: Mend = {}
     for node, parent in places[:MOST_PLACES]:
         mends = mends_for(name, node, parent, module)
@@ -186,7 +186,7 @@ def _is_stale(use: ast.Name, tree: ast.AST) -> bool:
 
 
 def _parameters_left_unchanged(function: ast.FunctionDef, call: FailedCall) -> list[str]:
-    """Those that the answer should have changed in place."""
+    """The parameters that the answer should have changed in place, and did not."""
     if call.problem != Kind.ARGUMENTS or function.name != call.student.exercise.name:
         return []
     states = zip(function.args.args, call.before, call.after, call.expected, strict=False)
@@ -206,7 +206,7 @@ def _assignments(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
 
 
 def _names_set_to_flags(tree: ast.AST) -> set[str]:
-    """Those that are only ever given constants, such as `playing = 1`."""
+    """The names that are only ever given constants, such as `playing = 1`."""
     changed = {
         node.target.id for node in ast.walk(tree) if isinstance(node, ast.AugAssign) and hasattr(node.target, "id")
     }

@@ -22,7 +22,7 @@ class Source:
     """The number that the first line has in its cell."""
 
     def parse(self) -> ast.Module:
-        """Empty for lines that cannot stand alone, such as a lambda's inside a list."""
+        """The syntax tree. It is empty for lines that cannot stand alone, such as a lambda's inside a list."""
         try:
             return ast.parse(dedent("".join(self.lines)))
         except SyntaxError:
@@ -37,14 +37,14 @@ class Source:
 
 
 def source_of(function_or_code: Any) -> Source:
-    """It has no lines if Python kept none, as for code that came through `exec`."""
+    """A function's source. It has no lines if Python kept none, as for code that came through `exec`."""
     code = getattr(inspect.unwrap(function_or_code), "__code__", function_or_code)
     lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]  # `getsource` would search every module.
     return Source(inspect.getblock(lines), code.co_firstlineno) if lines else Source([], 1)
 
 
 def names_in(code: CodeType) -> Iterator[str]:
-    """Those of the notebook that it mentions, and those of attributes."""
+    """The notebook's names that it mentions, and the names of attributes."""
     yield from code.co_names
     for inner in filter(inspect.iscode, code.co_consts):
         yield from names_in(inner)
@@ -62,7 +62,7 @@ def functions_behind(call: Call) -> list[Any]:
 
 
 def changeable(call: Call) -> Iterator[tuple[Any, Source, ast.Module]]:
-    """Those of them that can be built again from their text, each with that text, also parsed."""
+    """The functions that can be built again from their text, each with that text, also parsed."""
     for function in functions_behind(call):
         source = source_of(function.__code__)
         module = source.parse()

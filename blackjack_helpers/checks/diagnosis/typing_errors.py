@@ -15,7 +15,7 @@ DEFINED = re.compile(r"^\s*def\s*(\w+)", re.MULTILINE)
 
 
 def last_cell_defining(name: str, namespace: Namespace) -> str | None:
-    """From Jupyter's history, which also keeps the cells that failed."""
+    """The last cell that defines the name, from Jupyter's history, which also keeps the cells that failed."""
     history = namespace.get("_ih")
     cells = reversed(history) if isinstance(history, list) else ()
     return next((cell for cell in cells if name.lower() in DEFINED.findall(cell.lower())), None)
@@ -34,7 +34,7 @@ def syntax_error_in(cell: str) -> SyntaxError | None:
 
 
 def explain_syntax(error: SyntaxError) -> Cause:
-    """Python names a character that it cannot read by its number, as in "invalid character '“' (U+201C)"."""
+    """The likely cause of a syntax error. Python gives a character that it cannot read by number, as U+201C."""
     if numbered := re.search(r"U\+([0-9A-F]{4,6})", error.msg):
         return Cause("syntax_error", look_alike(chr(int(numbered[1], 16))))
     if isinstance(error, IndentationError):

@@ -80,7 +80,7 @@ def held(cards: str, bet: float = 10, was_split: bool = False) -> HandDict:
 
 
 def should_end_as(call: Call, *expected: Any) -> Call:
-    """A bet of 20.0 will do for 20."""
+    """Fails unless the hands end as expected. A bet of 20.0 will do for 20."""
     if call.after != expected:
         call.should_leave(*expected)
     return call

@@ -66,7 +66,7 @@ lesson.prediction(
 
 
 def should_match(call: Call, expected: dict[Any, Any]) -> None:
-    """A dictionary may be too long to show, so name the first key at fault."""
+    """Fails unless the dictionaries match. One may be too long to show, so it names the first key at fault."""
     call.should_change_nothing()
     came = call.result
     if not isinstance(came, dict) or max(len(came), len(expected)) <= 4:

@@ -17,7 +17,7 @@ from blackjack_helpers.runner.state import Namespace, Snapshot
 
 MAX_CHARACTERS = 20_000  # of one value
 TRIES_OF_A_RANDOM_ANSWER = 200
-NEEDS_A_RULE = "Such an exercise needs a rule: see docs/rules.md."
+NEEDS_A_RULE = "Such an exercise needs a rule: see docs/exercises.md."
 VARIES = (
     "does not do the same every time, so no one result is right. If it is random, let it take the shuffled deck or the "
     f"drawn card as an argument. If it must vary, it cannot be recorded. {NEEDS_A_RULE}"
@@ -27,7 +27,7 @@ VARIES = (
 def observe(
     name: str, namespace: Namespace, lesson: str, inputs: Iterable[Any], hints: Iterable[str] = (), hidden: bool = False
 ) -> Recording:
-    """The notebook's variables end as they began."""
+    """Records what the master's answer does on these inputs. The notebook's variables end as they began."""
     function = namespace.get(name)
     if not callable(function):
         raise Misuse(f"There is no function called {name} to record. Its answer cell must run first, with no error.")
@@ -51,7 +51,7 @@ def observe(
 
 
 def agree_on_printing(records: Iterable[Recording]) -> None:
-    """If one exercise prints on any of its inputs, then its silence on the others is part of it."""
+    """Makes printing part of every row, if the exercise prints on any of its inputs."""
     rows = [row for record in records for row in rows_of(record)]
     if any("prints" in row for row in rows):
         for row in rows:

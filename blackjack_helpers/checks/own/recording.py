@@ -19,7 +19,7 @@ class Row(TypedDict):
 
 
 class Recording(TypedDict):
-    """It holds visible `examples` or hidden `cases`. Students' notebooks store it, so its keys must stay."""
+    """What a master did on its `examples` or hidden `cases`. Notebooks store it, so its keys must stay."""
 
     lesson: str
     parameters: list[str]
@@ -44,7 +44,7 @@ def hints_of(record: Recording) -> list[str]:
 
 
 def lines_of(printed: str) -> list[str]:
-    """Without what nobody can see: spaces at a line's end, and blank lines before and after."""
+    """The printed lines, without spaces at their ends or blank lines before and after."""
     return "\n".join(line.rstrip() for line in printed.splitlines()).strip("\n").splitlines()
 
 

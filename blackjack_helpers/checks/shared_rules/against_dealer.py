@@ -29,7 +29,7 @@ OPENINGS = ("PDPD", "DPDP", "PPDD", "DDPP", "PDDP", "DPPD")
 
 
 def deck_for(student: Student, player: Sequence[Card], dealer: Sequence[Card], hit_and_stand: str = "yn") -> list[Card]:
-    """Stacked to suit the student's way of dealing, so that each side gets these cards."""
+    """A deck stacked to suit the student's way of dealing, so that each side gets these cards."""
     if "opening" not in student.learnt:
         student.learnt["opening"] = opening_of(trial_of(student, hit_and_stand))
     first_two = {"P": iter(player), "D": iter(dealer)}
@@ -77,7 +77,7 @@ def should_hide_second_card(call: Call, dealer: Sequence[Card]) -> None:
 
 
 def _innocent_numbers(call: Call, turn: int) -> set[int]:
-    """Those of the rules, and the player's own total."""
+    """The numbers that give nothing away: those of the rules, and the player's own total."""
     mine = list(filter(is_card, players_list(call, turn)))
     return {17, 21, high_total(mine), best_total(mine)}
 

@@ -10,7 +10,7 @@ from blackjack_helpers.runner.reading import cards_in
 
 
 def should_hold(call: Call, cards: Sequence[str]) -> None:
-    """In a failure about "cards", `came` is those too many, and `expected` those missing."""
+    """Fails unless the deck holds these cards. `came` is then those too many, and `expected` those missing."""
     items = list(call.result)
     if odd := [item for item in items if not isinstance(item, str)]:
         facts = f"returned a deck that holds {brief(odd[0])}, but a card is a string such as {cards[0]!r}."
@@ -46,7 +46,7 @@ def suits_of(cards: Sequence[str]) -> set[str]:
 
 
 def ranks_missing(call: FailedCall) -> list[str]:
-    """Those that every suit lacks, if nothing else is wrong."""
+    """The ranks that every suit lacks, if nothing else is wrong."""
     missing = only_missing(call)
     return ranks_of(missing) if len(missing) == 4 * len(ranks_of(missing)) else []
 

@@ -38,12 +38,12 @@ def play_for(student: Student, deck: list[Card], hand: Sequence[Card]) -> Call:
 
 
 def hand_at_the_end(call: Call, hand: Sequence[Card]) -> list[Card]:
-    """Without the cards that the game gave no chance to ask for."""
+    """The hand without the cards that the game gave no chance to ask for."""
     return list(hand[: 2 + sum(turn.answer == "y" for turn in call.run.turns)])
 
 
 def should_hold_and_show(call: Call, turn: int, hand: list[Card]) -> None:
-    """The student's list says whose the cards are. A game that keeps no list must say so itself."""
+    """Fails unless the player holds these cards and is shown them. A game with no list must say whose they are."""
     text = call.run.turns[turn].shown
     if shows(text, hand):
         return
@@ -58,7 +58,7 @@ def should_hold_and_show(call: Call, turn: int, hand: list[Card]) -> None:
 
 
 def shows(text: str, hand: Sequence[Card]) -> bool:
-    """On one line, or spread over several."""
+    """Whether the cards are shown, on one line or spread over several."""
     said = remarks(text)
     spread = [{card for remark in said if remark.owner != other for card in remark.cards} for other in (DEALER, None)]
     repeats = any(len(set(remark.cards)) < len(remark.cards) for remark in said)
@@ -100,7 +100,7 @@ def runs_on_after_a_y(call: FailedCall) -> bool:
 
 
 def takes_several_on_one_answer(call: FailedCall) -> bool:
-    """And ends. Every game that hits starts from low cards, so a loop that goes round alone takes several."""
+    """Whether one answer deals several cards and ends the game, as a loop that goes round alone does."""
     trial = trial_of(call.student)
     return len(trial.turns) == 2 and len(hands_in(trial).player.at(trial) or []) > 4
 

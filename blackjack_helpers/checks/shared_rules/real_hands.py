@@ -20,7 +20,7 @@ def trial_of(student: Student, hit_and_stand: str = "yn") -> Run:
 
 
 def players_list(call: Call, turn: int = -1) -> list[Any]:
-    """Empty if the game keeps no such list."""
+    """The player's list of cards. Empty if the game keeps no such list."""
     return hands_in(trial_of(call.student)).player.at(call.run, turn) or []
 
 

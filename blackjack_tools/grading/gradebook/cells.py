@@ -62,7 +62,7 @@ def _save_cells(rows: LessonRows, assignment: Assignment) -> None:
 
 
 def _save_sources(rows: LessonRows, assignment: Assignment) -> None:
-    """Anew each time, since nbgrader takes the order of these rows for that of the cells."""
+    """Saves the cells' sources anew, since nbgrader takes the order of these rows for that of the cells."""
     rows.db.query(api.SourceCell).filter(api.SourceCell.notebook_id == rows.master.id).delete()
     for name, cell in assignment.hidden.items():
         flags = nbgrader_of(cell)

@@ -33,7 +33,7 @@ def students_with_work(course: Course, lesson: str) -> list[str]:
 
 
 def _create_if_new(url: str) -> None:
-    """nbgrader would start the `alembic` program for this, which is slow, and fails where it is not on PATH."""
+    """Makes the gradebook's tables. nbgrader would start `alembic`, which is slow and may not be on PATH."""
     engine = create_engine(url)
     with engine.begin() as connection:
         if not inspect(connection).get_table_names():

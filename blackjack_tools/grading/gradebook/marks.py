@@ -13,7 +13,7 @@ from blackjack_tools.marking.assignment import Assignment, Question
 def enter_scores(
     rows: LessonRows, record: StudentRecord, assignment: Assignment, marked_answers: Mapping[str, str]
 ) -> list[Row]:
-    """Manual marks stay. `marked_answers` has the fingerprints of the answers that they were given for.
+    """Enters the tests' scores. Manual marks stay, and `marked_answers` says which answers they were given for.
 
     Returns the grades whose test has just risen above the manual mark.
     """
@@ -86,6 +86,6 @@ def totals_in(rows: LessonRows) -> dict[str, float]:
 
 
 def score_of(grade: Row) -> float | None:
-    """None until it is marked. nbgrader's own `Grade.score` is worked out only after a commit."""
+    """A grade's score, or None until it is marked. nbgrader's `Grade.score` is worked out only after a commit."""
     score = grade.auto_score if grade.manual_score is None else grade.manual_score
     return None if score is None else float(score + (grade.extra_credit or 0))

@@ -21,7 +21,7 @@ from blackjack_tools.lms.deadlines import Lateness, StoredDeadline
 
 
 def stored_deadline(course: Course, lesson: str) -> StoredDeadline:
-    """The gradebook's times are in UTC."""
+    """The due date and extensions in the gradebook, whose times are in UTC."""
     with open_gradebook(course) as gradebook:
         found = gradebook.db.query(api.Assignment).filter(api.Assignment.name == lesson).one_or_none()
         if found is None or found.duedate is None:
@@ -39,7 +39,7 @@ class Penalties:
         self.warnings: list[str] = []
 
     def enter(self, scorecard: Scorecard) -> Scorecard:
-        """A penalty may be a share of marks that people have changed, so it is entered last."""
+        """Enters a penalty. It may be a share of marks that people have changed, so it comes last."""
         student = scorecard.student
         if scorecard.record.unreadable:
             return scorecard

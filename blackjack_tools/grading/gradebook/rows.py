@@ -11,7 +11,7 @@ Row = Any  # an object of one of nbgrader's tables
 
 
 class LessonRows:
-    """Nothing that is changed here is saved until the gradebook commits."""
+    """A lesson's rows in the gradebook. Nothing that is changed here is saved until the gradebook commits."""
 
     def __init__(self, gradebook: api.Gradebook, assignment: Assignment) -> None:
         lesson = assignment.name
@@ -31,7 +31,7 @@ class LessonRows:
         self.comments = self._read(api.Comment)
 
     def _read(self, table: Any) -> dict[str, dict[str, Row]]:
-        """By student, then by grade_id."""
+        """The rows, by student and then by grade_id."""
         names = {cell.id: cell.name for cell in self.cells.values()}
         owners = {notebook.id: student for student, notebook in self.notebooks.items()}
         rows: dict[str, dict[str, Row]] = {student: {} for student in self.notebooks}
@@ -41,7 +41,7 @@ class LessonRows:
         return rows
 
     def comment_on(self, student: str, question: Question) -> Row | None:
-        """nbgrader keeps a comment on the answer's cell, and not on the test's."""
+        """A question's comment. nbgrader keeps it on the answer's cell, and not on the test's."""
         return self.comments[student].get(question.answer or question.name)
 
     def add(self, table: Any, **values: Any) -> Row:
@@ -64,7 +64,7 @@ class LessonRows:
             self.add_grades_and_comments(student)
 
     def add_grades_and_comments(self, student: str) -> None:
-        """An empty one for each cell that lacks it."""
+        """Adds an empty grade and comment for each cell that lacks one."""
         grades, comments = self.grades[student], self.comments[student]
         for (kind, name), cell in self.cells.items():
             link = {"cell_id": cell.id, "notebook_id": self.notebooks[student].id}

@@ -30,7 +30,7 @@ def real_name(rows: LessonRows, person: Person, entry: Entry | None) -> str:
 
 
 def remove_if_unused(rows: LessonRows, student: str, entered: Names) -> None:
-    """Formgrader would go on listing them, and `nbgrader export` would give them zeros."""
+    """Removes a student with no other work, whom Formgrader would list and `nbgrader export` give zeros."""
     row = rows.students.get(student)
     if row and not rows.has_other_work(student) and _holds_only(row, entered.get(student, {}), *COLUMNS):
         rows.db.delete(rows.students.pop(student))

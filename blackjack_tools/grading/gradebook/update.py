@@ -71,7 +71,7 @@ def update_gradebook(
 
 
 def _enter_receipts(rows: LessonRows, student: str, course: Course, store: Store) -> None:
-    """For work that came through nbgrader's exchange. Formgrader compares the gradebook's time with timestamp.txt."""
+    """Enters the exchange's time of handing in, which Formgrader compares with timestamp.txt."""
     submitted = course.folder("submitted", student, store.lesson)
     copy_receipts(submitted, store.notebook_path(student).parent)
     with suppress(AttributeError, ValueError, OverflowError):  # nbgrader raises the first for a time it cannot read.

@@ -37,7 +37,7 @@ class Answers:
         self.students = {record.student: self._answers_of(record) for record in records}
 
     def older_starters(self, releases: Mapping[str, Mapping[str, str]]) -> dict[str, set[Trait]]:
-        """Of an older cell we have only a fingerprint. Its starter is what half of those who got it have there."""
+        """The starter code of older releases: what half of those who got that release have in the cell."""
         starters = defaultdict[str, set[Trait]](set)
         for release, fingerprints in releases.items():
             works = [self.students[each.student] for each in self.records if each.grading.release == release]

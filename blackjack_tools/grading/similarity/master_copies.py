@@ -14,7 +14,7 @@ ENOUGH = 12
 
 
 def copies_of_the_master(answers: Answers) -> Iterator[Pair]:
-    """Nobody writes its sentences by chance. Its code counts by length, but no more than it is rare among the rest."""
+    """Finds copies of the master. Nobody writes its sentences by chance, but its code counts only where rare."""
     code = {name: {each for each in master.traits if each[0] in CODE} for name, master in answers.master.items()}
     code = {name: traits for name, traits in code.items() if traits}
     names = {name: names_in(answers.master[name].text) for name in code}

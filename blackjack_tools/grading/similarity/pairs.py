@@ -10,7 +10,7 @@ from statistics import median
 from blackjack_tools.grading.similarity.answers import Answers
 from blackjack_tools.grading.similarity.traits import WHOLE, Kind, Trait
 
-# What one trait is worth when only two students have it. The numbers in this file were tuned: see docs/copying.md.
+# What one trait is worth when only two students have it. The numbers here were tuned: see benchmarks/README.md.
 BITS = {
     Kind.PLAIN_CODE: 0.02,
     Kind.UNUSUAL_CODE: 0.08,
@@ -108,7 +108,7 @@ class Index:
 
 
 def _enough(usual: float, size: int) -> float:
-    """Well above the usual likeness of nearest neighbours. In a small class, that may itself come from copying."""
+    """The likeness that counts: well above that of nearest neighbours, which in a small class may be copying."""
     above_the_usual = max(15, 1.5 * usual + 5)
     always_enough = 8 + 3 * log2(size / 2)
     return min(above_the_usual, always_enough)

@@ -16,7 +16,7 @@ def find_similar(
     records: Sequence[StudentRecord],
     releases: Mapping[str, Mapping[str, str]],
 ) -> list[Likeness]:
-    """The strongest first. `releases` has the cells' fingerprints of each release that the class worked from."""
+    """Finds similar pairs, the strongest first. `releases` has the cells' fingerprints of each release in use."""
     if not (readable := [record for record in records if not record.unreadable]):
         return []
     answers = Answers(assignment, master, readable)

@@ -66,7 +66,7 @@ class Given:
 
 
 def traits_in(answer: str, is_code: bool, given: Given) -> Iterator[tuple[Trait, int, int]]:
-    """Each with where it starts and ends."""
+    """The traits, each with where it starts and ends."""
     passages = [(0, len(answer))]
     if is_code:
         yield from _code_traits(_shape(answer), given)
@@ -117,7 +117,7 @@ def _code_traits(shape: Sequence[Piece], given: Given) -> Iterator[tuple[Trait, 
 
 
 def _phrases(words: Sequence[Piece], given: Given) -> Iterator[tuple[Trait, int, int]]:
-    """A short comment is one phrase. One that is half quotation is none."""
+    """A comment's phrases. A short comment is one, and one that is half quotation has none."""
     length = max(2, min(PHRASE, len(words)))
     phrases = _runs(_texts(words), length)
     quoted = {at + offset for at, phrase in enumerate(phrases) if phrase in given.phrases for offset in range(length)}

@@ -109,7 +109,7 @@ def _without_a_mark(record: StudentRecord) -> Work:
 
 
 def _points(gradebook: api.Gradebook, worth: dict[str, float]) -> tuple[dict[str, float], dict[str, float]]:
-    """Those earned and those still to mark, by submitted notebook."""
+    """The points earned and those still to mark, by submitted notebook."""
     earned, unmarked = defaultdict[str, float](float), defaultdict[str, float](float)
     table = api.Grade
     columns = table.notebook_id, table.cell_id, table.auto_score, table.manual_score, table.extra_credit
@@ -122,7 +122,7 @@ def _points(gradebook: api.Gradebook, worth: dict[str, float]) -> tuple[dict[str
 
 
 def _extra_credit(course: Course, lesson: str) -> set[str]:
-    """The gradebook does not keep a cell's tags."""
+    """The names of the extra-credit questions. The gradebook does not keep a cell's tags."""
     masters = course.folder("source", ".", lesson).glob("*.ipynb")
     questions = (question for path in masters for question in Assignment(lesson, read_notebook(path)).questions)
     return {question.name for question in questions if question.is_extra}

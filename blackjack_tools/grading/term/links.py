@@ -17,7 +17,7 @@ HEAD_BYTES = 2000
 
 
 def feedback_links(course: Course, settings: Settings, lesson: Lesson, start: Path) -> dict[str, str]:
-    """By student, for those who have a page."""
+    """The link to each student's feedback, for those who have a page."""
     folders = [out for out in _out_folders(course, settings, lesson.name) if (out / "feedback").is_dir()]
     links = {}
     for student in lesson.works:
@@ -29,7 +29,7 @@ def feedback_links(course: Course, settings: Settings, lesson: Lesson, start: Pa
 
 
 def _out_folders(course: Course, settings: Settings, lesson: str) -> Iterator[Path]:
-    """The first release kept no note of --out, and a folder may have moved. So those nearby follow, newest first."""
+    """Where feedback may be. Format 1 kept no --out, and a folder may have moved, so those nearby follow."""
     if remembered := Store(course, lesson).last_run().out:
         yield course.root / remembered
     yield settings.out(lesson)

@@ -52,7 +52,7 @@ def write_overview(course: Course, settings: Settings, out: Path) -> None:
 
 
 def _course_roster(settings: Settings, summary: Summary) -> Roll:
-    """It may be newer than those that the lessons remember."""
+    """The roster that course.toml names. It may be newer than those that the lessons remember."""
     if not (setting := settings.of("").get("roster")):
         return Roll()
     try:

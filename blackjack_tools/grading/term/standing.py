@@ -37,7 +37,7 @@ class Cell:
 
     @property
     def percent_so_far(self) -> float | None:
-        """Of the points that are marked, so that nobody slips for a marker who is behind."""
+        """The percentage of the points that are marked, so that nobody slips for a marker who is behind."""
         if self.state is State.MISSING:
             return 0
         marked = self.lesson.maximum - (self.work.unmarked if self.work else 0)
@@ -63,7 +63,7 @@ class Standing:
 
     @cached_property
     def slipping(self) -> str:
-        """Why, or else empty."""
+        """Why this student is slipping, or else empty."""
         known = [(cell, percent) for cell in self.cells if cell.counts and (percent := cell.percent_so_far) is not None]
         if not known or self.student.has_left:
             return ""

@@ -39,7 +39,7 @@ class Clues:
 
 
 class Students:
-    """Rosters come first, as they say most. Then each submission finds its student, or makes one."""
+    """The term's students. Rosters come first, as they say most. Then each submission finds or makes its own."""
 
     def __init__(self, graded: Graded, roster: Roll) -> None:
         self.all: list[Student] = []

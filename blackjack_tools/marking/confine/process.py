@@ -41,7 +41,7 @@ _forkers = threading.local()
 
 
 class CannotStart(UserError):
-    """The fault is this computer's, and no student's."""
+    """Python could not be started. The fault is this computer's, and no student's."""
 
 
 class Process:

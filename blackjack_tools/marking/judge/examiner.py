@@ -25,7 +25,7 @@ def is_tool(value: object) -> bool:
 
 class Examiner:
     def __init__(self, lesson: Sequence[str]) -> None:
-        """`lesson` is the student copy's code. What is slow happens here, once for every forked notebook."""
+        """Prepares for `lesson`, the student copy's code. What is slow happens here, once for all forks."""
         _load_what_it_names("\n".join(lesson))
         self.shell = MeteredShell.made()
         self.names: Namespace = self.shell.user_ns

@@ -20,7 +20,7 @@ class Meter(Watchdog):
     counts_the_course = False
 
     def __init__(self, work: float, on_enter: Callable[[FrameType], None] | None = None) -> None:
-        """`work` is how many times the limit on one checked call it allows."""
+        """Allows `work` times the limit on one checked call."""
         super().__init__(round(work * MAX_LINES), None)
         self.seconds = ALLOWANCE.get().seconds * min(work, PATIENT_CLOCK)
         self.work, self.lines, self.on_enter = work, self.lines_left, on_enter
@@ -62,4 +62,4 @@ class Screen(io.TextIOBase):
         return len(text)
 
     def close(self) -> None:
-        """The next statement needs it too."""
+        """Does nothing, as the next statement needs the screen too."""

@@ -12,7 +12,7 @@ from blackjack_helpers.runner.origin import PACKAGES
 
 
 class Seal:
-    """It guards only what is loaded when it is made."""
+    """A note of every function of ours that is loaded when it is made."""
 
     def __init__(self) -> None:
         self.modules = {name: module for name, module in sys.modules.items() if name.startswith(PACKAGES)}
@@ -45,7 +45,7 @@ class Seal:
         return bool(replaced)
 
     def _replaced(self) -> list[tuple[object, str, object]]:
-        """Thousands of parts are looked at for each test, so a quick look comes first."""
+        """What has been replaced. Thousands of parts are looked at for each test, so a quick look comes first."""
         has_same_codes = all(map(is_, map(attrgetter("__code__"), self.functions), self.codes))
         has_same_size = sum(map(len, self.homes)) == len(self.contents)
         if has_same_codes and has_same_size and all(map(is_, chain.from_iterable(self.homes), self.contents)):

@@ -65,7 +65,7 @@ class MeteredShell(InteractiveShell):
         return shell
 
     def attach(self, announce: Callable[[int, int], None]) -> None:
-        """`announce` is told the number and the line of each statement before it runs."""
+        """Takes the screen, and from now on tells `announce` each statement's number and line before it runs."""
         self.announce = announce
         self.take_the_screen()
 
@@ -123,7 +123,7 @@ class MeteredShell(InteractiveShell):
             asyncio.get_event_loop().run_until_complete(value)
 
     def should_run_async(self, *_: Any, **__: Any) -> bool:
-        """`_evaluate` does the waiting, under the meter."""
+        """Tells IPython not to await a cell. `_evaluate` does that, under the meter."""
         return False
 
     def sleep(self, seconds: float) -> None:
@@ -137,7 +137,7 @@ class MeteredShell(InteractiveShell):
             self.screen.meter.stop(Stop.EXIT)
 
     def system(self, *_: Any, **__: Any) -> None:
-        """`!pip install` and the like start no program."""
+        """Does nothing, so `!pip install` and the like start no program."""
 
     def getoutput(self, *_: Any, **__: Any) -> SList:
         return SList()

@@ -45,7 +45,7 @@ def is_lesson(notebook: Notebook, assignment: Assignment) -> bool:
 
 
 def repair(notebook: Notebook, assignment: Assignment, choices: Mapping[str, int] | None = None) -> Repaired:
-    """The student's cells in their order, around the lesson's own. `choices` picks among attempts at an answer."""
+    """Puts the lesson's own cells back among the student's. `choices` picks among the versions of an answer."""
     if len(notebook["cells"]) > MAX_CELLS:
         raise UserError(f"it has more than {MAX_CELLS:,} cells.")
     if sum(len(cell["source"]) for cell in notebook["cells"] if cell.get("cell_type") == "code") > MAX_CODE_CHARACTERS:
@@ -199,7 +199,7 @@ def _is_stub(source: str, stub: str, function: str) -> bool:
 
 
 def _without_leftover_raise(source: str) -> str:
-    """The stub's `raise`, where the student wrote their code beside it and not in its place."""
+    """Removes the stub's `raise`, where the student wrote their code beside it and not in its place."""
     if not UNFINISHED.search(source) or syntax_error(source):
         return source
     lines = re.split(r"\r\n?|\n", source)

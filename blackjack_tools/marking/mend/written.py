@@ -44,7 +44,7 @@ def pictures_of(cell: Cell) -> dict[str, Any]:
 def gather(
     cells: Sequence[Cell], own: Sequence[int], name: str, assignment: Assignment, is_untouched: Callable[[str], bool]
 ) -> Writing:
-    """`own` are the places of the answer's cell and its copies."""
+    """Collects one written answer. `own` are the places of the answer's cell and its copies."""
     writing = Writing()
     for at in sorted({*own, *_near(cells, own, name, assignment)}):
         cell, source = cells[at], cells[at]["source"]
@@ -60,7 +60,7 @@ def gather(
 
 
 def _near(cells: Sequence[Cell], own: Sequence[int], name: str, assignment: Assignment) -> Iterator[int]:
-    """From the question to the lesson's next cell. Those two count if they are text, since either may be typed in."""
+    """The places from the question to the lesson's next cell. Those two count if they are text."""
     released = assignment.release["cells"]
     place = released.index(assignment.cells[name])
     question = released[max(0, place - 1)]
@@ -109,7 +109,7 @@ def _without_the_lessons_words(source: str, assignment: Assignment) -> str:
 
 
 def _holds_prose(source: str, assignment: Assignment) -> bool:
-    """Words in a comment or a string, a string that is only shown or kept, or something that is no code at all."""
+    """Whether a code cell holds words: in a comment, in a string, or as something that is no code at all."""
     if any(defines(source, function) for function in assignment.exercises.values()):
         return False
     nodes = [statement.node for statement in statements(source)]

@@ -16,7 +16,7 @@ from blackjack_tools.marking.saved_work.review import Review
 
 
 def own_file(namespace: Namespace) -> Path | None:
-    """JupyterLab tells a kernel its file only as it starts, so a later Rename or Save As has to be worked out."""
+    """Finds the running notebook's file. JupyterLab names it only as a kernel starts, before any Rename."""
     if in_vs_code := namespace.get("__vsc_ipynb_file__"):
         return Path(in_vs_code)
     if not (session := namespace.get("__session__")):

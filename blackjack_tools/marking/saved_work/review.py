@@ -50,7 +50,7 @@ class Review:
 
     @property
     def _upload(self) -> str:
-        """A browser's folders are nowhere that an upload could find them."""
+        """The file's name, or its whole path where an upload could use that. A browser's folders are its own."""
         return self.path.name if IN_BROWSER else str(self.path)
 
     def _heading(self) -> str:

@@ -40,7 +40,7 @@ def _refusal(cell: Cell, why: str) -> UserError:
 
 
 def record_examples(cells: Sequence[Cell], lesson: str, files: Callable[[], Mapping[str, bytes]]) -> None:
-    """Changes the cells. `files` gives those beside the master, which its answers may read."""
+    """Writes the recordings into the cells. `files` gives those beside the master, which its answers may read."""
     code = [cell for cell in cells if cell["cell_type"] == "code"]
     if sites := _sites(code):
         _record(sites, code, lesson, files())

@@ -20,7 +20,7 @@ RECORDER = "_blackjack_recorder"
 
 
 def main() -> None:
-    """Each `check` to record has been rewritten as `RECORDER(number)`."""
+    """Runs the cells, in which each `check` to record has been rewritten as `RECORDER(number)`."""
     target = Path(sys.argv[1])
     lesson, sources = json.loads(sys.stdin.buffer.read())
     shell = MeteredShell.made()

@@ -19,7 +19,7 @@ def start_with(path: str, text: str | None) -> None:
 
 
 def close_files(call: Call) -> Call:
-    """Python closes a forgotten file when its function ends, but a run keeps the function's variables."""
+    """Closes forgotten files, as Python would when the function ends. A run keeps the function's variables."""
     for value in call.run.variables.values():
         if hasattr(value, "detach") and hasattr(value, "close"):
             value.close()
