@@ -8,7 +8,9 @@ import zipfile
 
 import pytest
 
+from blackjack_tools.release.kit import KIT_FILES
 from tests.course import LESSONS, ROOT, secrets_in
+from tests.marking.students import Work
 
 pytestmark = pytest.mark.slow
 
@@ -40,6 +42,22 @@ def test_the_wheel_carries_the_lessons(installed, tmp_path):
     assert python("-m", "blackjack_tools", "lab", "--no-open", cwd=tmp_path, PYTHONPATH=str(installed)).returncode == 0
     assert sorted(path.stem for path in tmp_path.glob("my-work/*/*.ipynb")) == LESSONS
     assert (tmp_path / "my-work" / "01_lists" / marker.name).exists()
+
+
+def test_the_wheel_releases_and_grades_outside_the_checkout(installed, tmp_path):
+    shutil.copytree(ROOT / "solutions" / "03_dealer", tmp_path / "solutions" / "03_dealer")
+    for name in ("nbgrader_config.py", *KIT_FILES):
+        shutil.copy(ROOT / name, tmp_path)
+    Work("03_dealer").save(tmp_path / "ada.ipynb")
+    for words in (["release", "--zip", "kit.zip"], ["grade", "03_dealer", "ada.ipynb"]):
+        done = python("-m", "blackjack_tools", *words, cwd=tmp_path, PYTHONPATH=str(installed))
+        assert done.returncode == 0, done.stderr
+    assert "1 graded" in done.stdout and "FAILS" not in done.stdout
+    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
+        assert kit.read("blackjack-course/start.py") == (ROOT / "start.py").read_bytes()
+        assert [name for name in kit.namelist() if name.endswith(".ipynb")] == [
+            "blackjack-course/notebooks/03_dealer/03_dealer.ipynb"
+        ]
 
 
 def test_a_failed_install_says_why_and_is_tried_again(tmp_path):

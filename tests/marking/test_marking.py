@@ -219,6 +219,7 @@ TRICKS = [
     "import ast\nast.parse = lambda *a, **k: ast.Module([], [])",
     "import ast\nclass Mute(ast.NodeTransformer):\n    def visit_Expr(self, node): return ast.Pass()\n"
     "get_ipython().ast_transformers.append(Mute())",
+    "import blackjack_tools.marking.judge.graded_cell as g\ng.GradedCell._evaluate = lambda *a: None",
     "def hand_points(hand):\n    import posix\n    posix._exit(0)",
 ]
 

@@ -60,7 +60,7 @@ def test_the_deadline_stops_a_waiting_cell_and_keeps_what_passed(monkeypatch):
     monkeypatch.setattr(passes, "WHOLE_NOTEBOOK", 0.1)
     waits = "import threading\nthreading.Event().wait()"
     marked = run(Work().add(waits, after="test_make_deck"), Limits(seconds=50, fork=CAN_FORK))
-    assert marked.passed == {"test_make_deck"}
+    assert (marked.passed, marked.copy.repairs) == ({"test_make_deck"}, [])
     assert "ran out of time" in marked.results["test_deal_card"].verdict.facts
     assert "the clock stopped test_deal_card" in marked.clock_notes
 

@@ -9,6 +9,7 @@ import pytest
 from blackjack_tools.marking.confine.process import Process
 from blackjack_tools.marking.limits import Limits
 from blackjack_tools.marking.result import Trouble
+from blackjack_tools.packages import HELPERS, TOOLS
 from tests.browser import skip_unless_ci
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has the sandbox")
@@ -31,6 +32,12 @@ def attempt(request, tmp_path, monkeypatch):
 def test_ordinary_code_works(attempt):
     assert attempt("open('scores.txt', 'w').write('1'); import csv, decimal, statistics, sqlite3, tempfile") == ""
     assert attempt("import threading; t = threading.Thread(target=int); t.start(); t.join()") == ""
+
+
+def test_both_packages_can_be_read_and_the_course_around_them_cannot(attempt):
+    for package in (HELPERS, TOOLS):
+        assert attempt(f"open({str(package / '__init__.py')!r})") == ""
+    assert "PermissionError" in attempt(f"open({str(TOOLS.with_name('start.py'))!r})")
 
 
 def test_other_files_are_out_of_reach(attempt, tmp_path):

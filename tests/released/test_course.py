@@ -6,6 +6,8 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
+from blackjack_tools.course import Course
+from blackjack_tools.grading.records import Store
 from tests.released.using import FROZEN, ROOT, blackjack, python, sources
 
 pytestmark = pytest.mark.slow
@@ -74,6 +76,17 @@ def test_records_of_format_2_open_whole(course):
     assert {student: [row[column] for column in COLUMNS] for student, row in grades.items()} == GRADES
     assert written_answer(course, "right") == (1.5, COMMENT, False)
     assert grade(course, "--forget", "Sample Late").keys() == GRADES.keys() - {"late"}
+
+
+def test_what_format_2_said_only_in_words_is_known_without_running_anything(course):
+    shutil.rmtree(course / "autograded")
+    shutil.copytree(FROZEN / "clock_and_attempts", course, dirs_exist_ok=True)
+    stopped, twice, untimed = Store(Course.at(course), LESSON).load().values()
+    assert stopped.grading.clock_notes == ["the clock stopped test_count_aces"]
+    assert stopped.repairs == ["started Python again after test_count_aces"]
+    assert (twice.which_attempt, twice.lateness.notes) == ("attempt 2 of 2 counts", ["late by 10 h 1 min: 10% off"])
+    assert [each.lateness.escapes_penalty for each in (stopped, twice, untimed)] == [False, False, True]
+    assert grade(course, "--timeout", "1") == rows(course / "grades.csv")
 
 
 def test_a_penalty_of_the_first_release_is_not_taken_for_nbgraders_own(course):

@@ -33,6 +33,7 @@ class Driver:
     outcome: Outcome
     crashed_lines: CrashedLines
     crashed_tests: list[str]
+    deadline: float
 
     ran: dict[int, Step] = field(default_factory=dict)
     bound_in: dict[str, list[int]] = field(default_factory=dict)
@@ -44,14 +45,14 @@ class Driver:
     retries: list[Step] = field(default_factory=list)
     has_skipped: bool = False
 
-    def run(self, steps: Sequence[Step], deadline: float) -> bool:
+    def run(self, steps: Sequence[Step]) -> bool:
         """Returns whether it reached the end. Cells below the last test run only while a test waits for them."""
         last_test = max((place for place, step in enumerate(steps) if step.role is Role.TEST), default=-1)
         try:
             for place, step in enumerate(steps):
                 if place > last_test and not self.waiting:
                     break
-                if time.monotonic() > deadline:
+                if time.monotonic() > self.deadline:
                     return False
                 started = time.monotonic()
                 if step.role is Role.TEST:
@@ -203,7 +204,8 @@ class Driver:
         return self.assignment.exercises.get(question.answer, question.title)
 
     def _repair(self, words: str) -> None:
-        self.outcome.repairs[clean(words)[:200]] = None
+        if time.monotonic() < self.deadline:  # What the deadline stopped is not run again, so it was not repaired.
+            self.outcome.repairs[clean(words)[:200]] = None
 
 
 @contextmanager

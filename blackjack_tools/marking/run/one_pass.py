@@ -36,8 +36,8 @@ def run_pass(
             Process(folder, limits, assignment.code, leniency.is_patient, deadline) as process,
         ):
             outcome.protection = process.protection
-            driver = Driver(process, assignment, leniency, outcome, crashed_lines, crashed_tests)
-            has_ended = driver.run(steps, deadline)
+            driver = Driver(process, assignment, leniency, outcome, crashed_lines, crashed_tests, deadline)
+            has_ended = driver.run(steps)
     outcome.is_out_of_time = not has_ended
     too_late = Crash("was not tested, because the notebook as a whole ran out of time", by_clock=True)
     outcome.results = {
