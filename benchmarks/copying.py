@@ -1,6 +1,6 @@
 """Counts the planted copies that are found in generated classes, and the honest pairs that are flagged.
 
-Run it from the course's folder with `python -m benchmarks.copying`. docs/copying.md describes the classes.
+Run it from the course's folder with `python -m benchmarks.copying`. benchmarks/README.md describes the classes.
 """
 
 import argparse
