@@ -1,4 +1,4 @@
-"""An instructor adds an exercise with examples, and a whole lesson, as docs/exercises.md says."""
+"""An instructor adds an exercise with examples, and a whole lesson, as the manual says."""
 
 import json
 import re
@@ -16,15 +16,14 @@ from blackjack_tools.cli import main
 from blackjack_tools.course import Course
 from blackjack_tools.release.student_copies import student_copy
 from tests.course import ROOT
-from tests.release.test_own_rule import nbgrader_cell
-from tests.release.test_stock_nbgrader import exported_scores, hand_in, nbgrader
+from tests.manual import example
+from tests.release.test_own_rule import nbgrader_cell, scores
+from tests.release.test_stock_nbgrader import hand_in, nbgrader
 
 pytestmark = pytest.mark.slow
 
 LESSON = "07_splits"
-MANUAL = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
-ANSWER, TEST = [block for block in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL) if "is_pair" in block]
-[SETUP] = re.findall("`(from blackjack_helpers import .*?)`", MANUAL)
+SETUP, ANSWER, TEST = map(example, ["import check, hand_in", "def is_pair(", 'check("is_pair"'])
 ANSWERS = {
     "right": "def is_pair(cards):\n    return [c[0] for c in cards] == [cards[0][0]] * 2",
     "only-visible": "def is_pair(hand):\n    return hand in (['8♠', '8♦'], ['10♣', '10♥'])",
@@ -59,12 +58,12 @@ def test_it_reaches_students_and_every_grader_without_its_answer(tmp_path, monke
 
     for student, answer in ANSWERS.items():
         hand_in(tmp_path, student, LESSON, {"is_pair": answer})
-    expected = {("right", LESSON): 5, ("only-visible", LESSON): 0, ("prints", LESSON): 0}
+    expected = {"right": 5, "only-visible": 0, "prints": 0}
     assert main(["grade", LESSON, "--out", "marks"]) == 0
-    assert exported_scores(tmp_path) == expected
+    assert scores(tmp_path, LESSON) == expected
     assert "It prints its answer" in (tmp_path / "marks" / "feedback" / "prints.html").read_text(encoding="utf-8")
     nbgrader("autograde", LESSON, "--force", cwd=tmp_path)
-    assert exported_scores(tmp_path) == expected
+    assert scores(tmp_path, LESSON) == expected
     nbgrader("generate_feedback", LESSON, cwd=tmp_path)
     assert "K♠" not in (tmp_path / "feedback" / "only-visible" / LESSON / f"{LESSON}.html").read_text(encoding="utf-8")
 
@@ -82,7 +81,7 @@ def test_it_reaches_students_and_every_grader_without_its_answer(tmp_path, monke
         shutil.copy(file_of(student), source.parent / "submission")
         subprocess.run([sys.executable, "-m", "blackjack_tools.gradescope.autograder"], cwd=source.parent, check=True)
         [result] = json.loads((source.parent / "results" / "results.json").read_bytes())["tests"]
-        assert result["score"] == expected[student, LESSON]
+        assert result["score"] == expected[student]
 
 
 def test_examples_may_be_worked_out_and_an_answer_may_read_a_file_beside_it(tmp_path):

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.browser import cards_of, screenshot
 from tests.course import ROOT, master_cells
 from tests.jupyter import jupyter_server
+from tests.manual import example
 from tests.marking.students import WRONG_TEN, Work
 from tests.table.hosting import hosted
 
@@ -67,19 +68,22 @@ def server(tmp_path_factory, browser):
     subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", *COLAB_HAS], check=True)
     content = home / "content"
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", content, ROOT], check=True)
-    [recipe] = re.findall(r"%pip install [^`\n]+", (ROOT / "docs" / "platforms.md").read_text(encoding="utf-8"))
+    recipe = example("%pip install")
     with jupyter_server([python, "-c", CLASSIC, "--allow-root"], home, content) as url:
         with browser.new_page() as page:
             expect(Notebook(page, url, content).run(recipe)).to_contain_text("Successfully installed blackjack")
         yield url, content
 
 
-@pytest.fixture
-def colab(page, server):
-    notebook = Notebook(page, *server)
-    expect(notebook.run(VERSIONS)).to_have_text(re.compile(r"7\.34\.0 7\.7\.1"))
-    notebook.run("from blackjack_helpers import *")
-    return notebook
+@pytest.fixture(scope="module")
+def colab(browser, server):
+    """One notebook for all the tests. Its kernel starts after the install, so it would show an upgrade."""
+    with browser.new_page(viewport={"width": 1280, "height": 1000}) as page:
+        page.set_default_timeout(60_000)
+        notebook = Notebook(page, *server)
+        expect(notebook.run(VERSIONS)).to_have_text(re.compile(r"7\.34\.0 7\.7\.1"))
+        notebook.run("from blackjack_helpers import *")
+        yield notebook
 
 
 def press(output, label):

@@ -1,7 +1,6 @@
 """Evenings with a course.toml."""
 
 import csv
-import re
 import shutil
 import zipfile
 
@@ -9,6 +8,7 @@ import pytest
 
 from blackjack_tools.release.kit import KIT_FILES
 from tests.lms.samples import CANVAS, make_folder, make_zip
+from tests.manual import example
 from tests.marking.students import LESSON, ROOT, Work
 
 pytestmark = pytest.mark.slow
@@ -30,9 +30,9 @@ def rows(path):
 def test_the_example_in_the_docs(evening):
     second, root = "02_dictionaries", evening.root
     shutil.copytree(ROOT / "solutions" / second, root / "solutions" / second)
-    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "term.md").read_text(encoding="utf-8"), re.S)
+    settings = example("[lessons.02_dictionaries]")
     roster = CANVAS.replace("Essay", "Lab 2").replace("01 Lists", "Lab 1").replace("7.50", "").replace("EX", "")
-    files = {"course.toml": example, "gradebook.csv": roster, "extensions/02.csv": "student,days\njnunez,1"}
+    files = {"course.toml": settings, "gradebook.csv": roster, "extensions/02.csv": "student,days\njnunez,1"}
     make_folder(root, files | handed_in(second, jnunez="2026-03-09 23:30 UTC", slee="2026-03-08 22:59 UTC"))
     evening.blackjack("grade", LESSON, make_zip(root, {"sam's homework.ipynb": RIGHT.data()}))
     assert [(row[1], row[-1]) for row in rows(root / "marks/01_lists/upload.csv")][1:] == [("12", "17.33")]
