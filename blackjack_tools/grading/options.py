@@ -1,4 +1,4 @@
-"""What the instructor asked for. docs/grading.md lists each option."""
+"""What the instructor asked for. command.py lists each option."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
