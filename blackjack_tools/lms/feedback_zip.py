@@ -1,4 +1,7 @@
-"""Packs feedback pages as the zip that Canvas or Moodle hands back to a whole class at once."""
+"""Packs feedback pages as the zip that Canvas or Moodle hands back to a whole class at once.
+
+The names follow Canvas's `infer_comment_context_from_filename`, and Moodle's mod/assign/feedback/file/importziplib.php.
+"""
 
 import io
 import json
