@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import replace_file
+from blackjack_helpers.storage import decode, replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.lab.contents import CONTENTS, contents_file
 from blackjack_tools.packages import IN_A_KIT, TOOLS, Files, package_files
@@ -65,7 +65,7 @@ def _setup_files(root: Path) -> Files:
         raise UserError(f"A student kit needs {', '.join(missing)} in {root}. Copy them from the repository.")
     start = next(path for path in (TOOLS / "start.py", TOOLS.with_name("start.py")) if path.is_file())
     copied = [path for path in (start, root / "LICENSE", root / "constraints.txt") if path.is_file()]
-    environment = (root / "environment.yml").read_text(encoding="utf-8").splitlines(keepends=True)
+    environment = decode((root / "environment.yml").read_bytes()).text.splitlines(keepends=True)
     written = {
         "README.md": README,
         "pyproject.toml": _pyproject(root / "pyproject.toml"),
@@ -77,7 +77,7 @@ def _setup_files(root: Path) -> Files:
 
 def _pyproject(path: Path) -> str:
     try:
-        project = tomllib.loads(path.read_text(encoding="utf-8-sig"))["project"]
+        project = tomllib.loads(decode(path.read_bytes()).text)["project"]
         return PYPROJECT.format(
             version=json.dumps(project["version"]),
             python=json.dumps(project["requires-python"]),
