@@ -84,6 +84,12 @@ def test_no_other_program_is_written_in_place_of_the_lessons_game(work, cause):
         program_of(work)
 
 
+def test_of_the_lessons_examples_it_takes_only_those_that_are_used():
+    work = Work().write("hand_points", "def hand_points(hand):\n    return with_tip(0)").add("def mine(): pass", "play")
+    names = defined_by(work)
+    assert {"with_tip", "mine"} <= names.keys() and "count_sheep" not in names
+
+
 def test_what_the_game_does_not_call_may_be_unfinished():
     work = Work("02_dictionaries").write("deal_random", "def deal_random(deck)").add("not Python at all", after="setup")
     assert program_of(work).endswith("\n    main()\n")

@@ -9,7 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import Cell, Notebook, read_notebook
+from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, read_notebook
 from blackjack_tools.marking.assignment import Assignment, defines, grade_id_of, is_test
 from blackjack_tools.marking.mend.repair import repair
 from blackjack_tools.marking.saved_work.review import lesson_of
@@ -47,7 +47,10 @@ def script_of(notebook: Notebook, assignment: Assignment) -> str:
     start = statements(_call_of_the_game(assignment, code))
     if not any("shuffled_deck" in each.effects.defines for each in code):
         code[:0] = statements(LENT_DECK)
-    parts = _parts_in(code)
+    handed_out = assignment.handed_out(notebook)
+    written = [cell["source"] for cell in cells if fingerprint(cell["source"]) not in handed_out]
+    own = {name for source in written for each in statements(source) for name in each.effects.defines}
+    parts = _parts_in(code, own | globals_needed_by(start))
 
     begun = [function for name, function in assignment.exercises.items() if mended.versions[name]]
     needed = _reached(globals_needed_by(start) or begun or assignment.exercises.values(), parts)
@@ -74,14 +77,14 @@ def _call_of_the_game(assignment: Assignment, code: Sequence[Statement]) -> str:
     return game and f"{game}({'shuffled_deck()' if takes_a_deck else ''})"
 
 
-def _parts_in(code: Sequence[Statement]) -> Parts:
-    """Every import and function, and the lines that set or fill a constant: a variable that some function reads."""
+def _parts_in(code: Sequence[Statement], wanted: set[str]) -> Parts:
+    """The wanted functions, those that they call, and the lines that set or fill a variable which they read."""
     functions = {name for each in code for name in each.effects.defines}
     called = {name for each in code if each.is_definition for name in effects_of(ast.walk(each.node)).calls}
     functions |= called & vars(builtins).keys()  # So `list = [1]` is left out, where a function calls `list`.
     variables = {each: (each.effects.binds | each.effects.changes | _filled_by(each, code)) for each in code}
     parts = {each: each.effects.defines | (variables[each] - functions) for each in code}
-    reached = _reached(functions, parts)
+    reached = _reached(wanted, parts)
     return {statement: names for statement, names in parts.items() if names & reached}
 
 
