@@ -11,7 +11,7 @@ from blackjack_helpers.pictures.felt import felt_html
 from blackjack_helpers.pictures.panel import prose
 
 
-class Entry(NamedTuple):
+class LessonLink(NamedTuple):
     path: str
     title: str
     summary: str
@@ -27,8 +27,8 @@ def front_page(notebooks: Mapping[str, Notebook]) -> str:
     return template.render(lessons=[_entry(*pair) for pair in notebooks.items()], table=table)
 
 
-def _entry(lesson: str, notebook: Notebook) -> Entry:
+def _entry(lesson: str, notebook: Notebook) -> LessonLink:
     """A lesson's entry, from its own heading and the paragraph under it."""
     opening = next((cell["source"] for cell in notebook["cells"] if cell["source"].startswith("# ")), f"# {lesson}")
     title, _, rest = opening.removeprefix("# ").partition("\n")
-    return Entry(f"{lesson}/{lesson}.ipynb", title, prose(rest.strip().partition("\n\n")[0]))
+    return LessonLink(f"{lesson}/{lesson}.ipynb", title, prose(rest.strip().partition("\n\n")[0]))

@@ -57,7 +57,7 @@ class Guarded(web.RequestHandler):
         raise web.Finish(reason)
 
 
-class Files(Guarded, web.StaticFileHandler):
+class PageFiles(Guarded, web.StaticFileHandler):
     def get_content_type(self) -> str:
         """The file's type. Windows' registry may call a script plain text, which a browser then refuses to run."""
         kinds = {".js": "javascript", ".css": "css", ".html": "html"}
@@ -174,7 +174,7 @@ async def serving(lobby: Lobby, host: str, sockets: list[socket.socket]) -> Asyn
         (r"/host", HostPage),
         (r"/cards\.js", Cards),
         (r"/chips/([0-9]{1,18}(?:\.5)?)\.svg", Chips),
-        (r"/(|\w+\.js|\w+\.css)", Files, {"path": str(PAGE), "default_filename": "index.html"}),
+        (r"/(|\w+\.js|\w+\.css)", PageFiles, {"path": str(PAGE), "default_filename": "index.html"}),
     ]
     application = web.Application(
         routes,
