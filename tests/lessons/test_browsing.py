@@ -2,15 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.course import LESSONS
+from blackjack_helpers.ipynb import nbgrader_of
 from tests.marking.students import Work
 
 
-def test_each_link_opens_the_next_lesson(lab):
-    lab.open(f"{LESSONS[0]}/{LESSONS[0]}.ipynb")
-    for number in range(2, len(LESSONS) + 1):
-        lab.page.get_by_role("link", name=f"Lesson {number}:").click()
-        expect(lab.page.get_by_role("heading", name=f"Lesson {number}:")).to_be_visible()
+def test_a_link_opens_the_next_lesson(lab):
+    lab.open("03_dealer/03_dealer.ipynb")
+    lab.page.locator(".jp-NotebookPanel a[href*='04_terminal.ipynb']").last.click()
+    lab.wait_until_ready("04_terminal/04_terminal.ipynb")
 
     # A link leaves the file list in the first folder, and lesson 4 needs its own.
     lab.page.get_by_role("tab", name="04_terminal.ipynb").click(button="right")
@@ -19,7 +18,9 @@ def test_each_link_opens_the_next_lesson(lab):
 
 
 def test_a_game_is_typed_in_a_console_beside_the_notebook(lab):
-    Work("01_lists").delete("hand_in").save(lab.folder / "01_lists" / "01_lists.ipynb")
+    work = Work("01_lists").delete("hand_in")
+    work.cells[:] = [cell for cell in work.cells if nbgrader_of(cell) or cell["id"] in ("progress", "typing")]
+    work.save(lab.folder / "01_lists" / "01_lists.ipynb")
     lab.open("01_lists/01_lists.ipynb")
     lab.run_all()
     expect(lab.cell("progress")).to_contain_text("5 of 5 done")

@@ -9,6 +9,7 @@ LESSON = "06_strategy"
 
 
 @pytest.mark.slow
+@pytest.mark.share(1)
 @pytest.mark.parametrize("seed", range(1, 7))
 def test_doubling_after_a_loss_ruins_most_in_the_long_run_and_loses_on_average(seed):
     cells = [source_of(LESSON, cell) for cell in ("doubling-plot", "average-demo")]

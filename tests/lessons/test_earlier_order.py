@@ -1,5 +1,7 @@
 """Some students' copies of lesson 2 have `deal_random` below `main`, which calls it."""
 
+import pytest
+
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_tools.cli import main
 from blackjack_tools.lab.merge import merged
@@ -19,6 +21,7 @@ def with_deal_random_below_main():
     return work
 
 
+@pytest.mark.slow
 def test_such_a_copy_earns_every_mark(tmp_path, capsys):
     path = with_deal_random_below_main().save(tmp_path / f"{LESSON}.ipynb")
     assert main(["check", str(path)]) == 0

@@ -131,6 +131,7 @@ SPOILED = {
 }
 
 
+@pytest.mark.share(3)
 @pytest.mark.parametrize("spoil", SPOILED)
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_run_all_reaches_the_progress_without_one_right_answer(lesson, spoil, tmp_path, closed_table):
@@ -148,6 +149,7 @@ def test_run_all_reaches_the_progress_without_one_right_answer(lesson, spoil, tm
         assert "StdinNotImplementedError" not in tomorrow.errors().values()
 
 
+@pytest.mark.share(1)
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_on_an_untouched_copy_only_the_checks_raise(lesson, tmp_path):
     with opened(saved(Work(lesson, solved=False), tmp_path, lesson)) as today:
