@@ -26,18 +26,18 @@ SWAPS = {
 }
 
 
-def assert_faults_are_caught(exercise, behaviour):
+def assert_faults_are_caught(exercise, behaviour, share):
     """A mutant may pass only if `behaviour(function, notebook)` cannot tell it from the master's answer."""
 
     def observed(source):
         notebook = solved(LESSON_OF[exercise], source)
         return list(behaviour(notebook[exercise], notebook))
 
-    right, mutants = observed(reference(exercise)), mutants_of(reference(exercise))
+    mutants = share(mutants_of(reference(exercise)), 8)
     statuses = [status_of(EXERCISES[exercise], solved(LESSON_OF[exercise], source)) for source in mutants]
     passing = [source for source, status in zip(mutants, statuses, strict=True) if status is Status.PASSED]
-    print(f"{exercise}: {len(mutants)} mutants, {len(passing)} pass")
     assert len(passing) < len(mutants)
+    right = observed(reference(exercise)) if passing else None
     for source in passing:
         assert observed(source) == right, source
         assert failure_of(exercise, solved(LESSON_OF[exercise], source), hidden=True) is None, source

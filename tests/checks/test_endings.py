@@ -40,6 +40,7 @@ def kinds_of_ending(games, total):
     return kinds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exercise", RULES)
 def test_the_cases_hold_every_kind_of_ending(exercise):
     total, dealer_hits = RULES[exercise]

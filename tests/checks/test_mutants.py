@@ -61,5 +61,5 @@ BEHAVIOUR = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("exercise", BEHAVIOUR)
-def test_every_fault_that_changes_behaviour_is_caught(exercise):
-    assert_faults_are_caught(exercise, BEHAVIOUR[exercise])
+def test_every_fault_that_changes_behaviour_is_caught(exercise, share):
+    assert_faults_are_caught(exercise, BEHAVIOUR[exercise], share)

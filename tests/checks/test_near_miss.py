@@ -31,6 +31,7 @@ def test_the_line_at_fault_is_found(kind):
     assert new.strip().splitlines()[0] in pointer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("most_work", "is_found"), [(near_miss.MAX_WORK, True), (100, False)])
 def test_work_and_not_the_clock_ends_the_search(most_work, is_found, monkeypatch):
     monkeypatch.setattr(near_miss, "MAX_CPU_SECONDS", float("inf"))

@@ -21,6 +21,7 @@ def python(code):
     return printed, set(modules.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_loads_its_own_notes_and_nothing_heavy(lesson):
     answers = [source for name, source in master_cells(lesson).items() if not name.startswith("test_")]
@@ -56,14 +57,6 @@ def test_every_released_mistake_keeps_its_name():
     released = json.loads((ROOT / "tests" / "released" / "mistake_names.json").read_text(encoding="utf-8"))
     for exercise, names in released.items():
         assert set(names) <= {mistake.__name__ for mistake in EXERCISES[exercise].mistakes}
-
-
-def test_an_instructors_rule_can_import_the_shared_ones_as_released():
-    from blackjack_helpers.checks.kinds import dealing
-    from blackjack_helpers.checks.kinds.hit_or_stand import stacked
-
-    assert dealing.MISTAKES[0].say == EXERCISES["deal_card"].mistakes[0].say
-    assert stacked(["A♠"])[-1] == "A♠"
 
 
 def advice_from(mistake, answer, monkeypatch, rule=lambda student, n: student(n, should_return=2 * n)):

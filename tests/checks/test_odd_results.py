@@ -24,6 +24,7 @@ def no_search_for_a_line(monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exercise", LESSON_OF)
 @pytest.mark.parametrize("answer", [RETURNED, LEFT_INSIDE], ids=["returned", "left inside"])
 def test_an_odd_value_fails_with_a_verdict(exercise, answer):

@@ -171,6 +171,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(VALUES)
 def test_a_value_comes_back_from_its_text(value):

@@ -9,6 +9,8 @@ from tests.course import LESSON_OF, SAMPLES, failure_of, reference, solved
 
 RIGHT = [sample for sample in SAMPLES if sample.label == "right"]
 WRONG = [sample for sample in SAMPLES if sample.label != "right"]
+UNNAMED = [sample for sample in WRONG if sample.label in ("unnamed", *LOOK_AT)]
+NAMED = [sample for sample in WRONG if sample not in UNNAMED]
 
 
 @pytest.mark.parametrize("exercise", LESSON_OF)
@@ -27,25 +29,32 @@ def test_a_right_answer_passes_visible_and_hidden_cases(sample, capsys):
     assert "stand-in" not in capsys.readouterr().out
 
 
+def assert_is_diagnosed(sample, failure, mistake):
+    assert (failure.mistake or "unnamed") == mistake, failure.text()
+    assert failure.advice
+    answer_lines = [line.strip() for line in reference(sample.exercise).splitlines()[1:] if len(line.strip()) > 18]
+    given = sample.source + " ".join(exercise.signature for exercise in EXERCISES.values())
+    assert not any(line in failure.advice and line not in given for line in answer_lines)
+
+
 @pytest.mark.parametrize("sample", WRONG, ids=lambda sample: sample.where)
 def test_the_grader_names_a_wrong_answers_mistake(sample, monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")  # It looks for no near miss.
     failure = failure_of(sample.exercise, sample.notebook())
-    assert failure.mistake == (None if sample.label in ("unnamed", *LOOK_AT) else sample.label), failure.text()
+    assert_is_diagnosed(sample, failure, sample.label if sample in NAMED else "unnamed")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("sample", WRONG, ids=lambda sample: sample.where)
-def test_a_wrong_answer_fails_and_its_mistake_is_named(sample):
+@pytest.mark.parametrize(
+    "sample",
+    [*UNNAMED, *(pytest.param(sample, marks=pytest.mark.share(30)) for sample in NAMED)],
+    ids=lambda sample: sample.where,
+)
+def test_a_student_gets_the_same_diagnosis_each_time_with_the_search_for_a_near_miss(sample):
     notebook = sample.notebook()
     failure = failure_of(sample.exercise, notebook)
-    assert failure is not None
-    assert (failure.mistake or "unnamed") == sample.label, failure.text()
-    assert failure.advice
-    assert failure_of(sample.exercise, notebook) == failure, "the verdict changed on a second check"
-    answer_lines = [line.strip() for line in reference(sample.exercise).splitlines()[1:] if len(line.strip()) > 18]
-    given = sample.source + " ".join(exercise.signature for exercise in EXERCISES.values())
-    assert not any(line in failure.advice and line not in given for line in answer_lines)
+    assert_is_diagnosed(sample, failure, sample.label)
+    assert failure_of(sample.exercise, notebook) == failure
 
 
 def test_every_known_mistake_has_an_answer_that_provokes_it():

@@ -64,6 +64,6 @@ BEHAVIOUR = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("exercise", BEHAVIOUR)
-def test_every_fault_that_changes_behaviour_is_caught(exercise, tmp_path, monkeypatch):
+def test_every_fault_that_changes_behaviour_is_caught(exercise, share, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert_faults_are_caught(exercise, BEHAVIOUR[exercise])
+    assert_faults_are_caught(exercise, BEHAVIOUR[exercise], share)

@@ -34,6 +34,7 @@ def test_step_draws_a_variable_from_elsewhere(capsys):
     assert re.search(r"hand → list #\d \['K♠', '2♣'\]", capsys.readouterr().out)
 
 
+@pytest.mark.slow
 def test_a_game_that_never_asks_again_gets_a_short_failure():
     ask = "answer = input('Do you want to hit (y/n)? ')"
     edits = (f"        {ask}\n", ""), ("answer = 'y'", f"print(hand)\n    {ask}")
@@ -41,6 +42,7 @@ def test_a_game_that_never_asks_again_gets_a_short_failure():
     assert failure.mistake == "deals_without_asking" and len(failure.text()) < 800
 
 
+@pytest.mark.slow
 def test_a_refusal_quotes_the_line_that_was_read_and_those_that_are_wanted():
     edit = "print(who_won(hand_points(player), hand_points(dealer)))", "print('The victory is yours')\n    print('Bye')"
     facts = failure_after("play_against_dealer", edit).facts

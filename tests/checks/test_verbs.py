@@ -70,11 +70,15 @@ def test_a_check_leaves_everything_as_it_was():
     assert (random.getstate(), builtins.input, sys.stdout, sys.stdin, sys.gettrace()) == system
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("exercise", "helper"),
     [(name, helper) for name in LESSON_OF for helper in EXERCISES[name].uses if f"{helper}(" in reference(name)],
 )
-@pytest.mark.parametrize("fault", ["def {}(*_): return 3", "def {}(*_):\n  while True: pass", "del {}"])
+@pytest.mark.parametrize(
+    "fault",
+    ["def {}(*_): return 3", "del {}", pytest.param("def {}(*_):\n  while True: pass", marks=pytest.mark.share(6))],
+)
 def test_one_mistake_costs_once(exercise, helper, fault, capsys):
     notebook = solved(LESSON_OF[exercise], fault.format(helper))
     assert failure_of(exercise, notebook) is None

@@ -1,10 +1,12 @@
 import sys
 import threading
 import time
+from contextvars import copy_context
 
 import pytest
 
 from blackjack_helpers.runner import Stop, run
+from blackjack_helpers.runner.watchdog import ALLOWANCE, Allowance
 
 
 def function(body):
@@ -14,13 +16,14 @@ def function(body):
     return namespace["f"]
 
 
+BY_THE_CLOCK = "while True: sorted(range(9999))"
 ENDLESS = {
     "while True: pass": Stop.LOOP,
     "x = 1\nwhile x: x = 1": Stop.LOOP,
     "cards = [1]\nfor card in cards: cards.append(card)": Stop.LOOP,
     "cards = [1]\nwhile True: cards = cards + cards": Stop.LOOP,
     "[n for n in iter(int, 1)]": Stop.LOOP,
-    "while True: sorted(range(9999))": Stop.LOOP,
+    BY_THE_CLOCK: Stop.LOOP,
     "while True: print('card ' * 20)": Stop.PRINTING,
     "f()": Stop.RECURSION,
     "while True: time.sleep(1)": Stop.SLEEP,
@@ -44,7 +47,9 @@ GUARDS = [
 @pytest.mark.parametrize("body", ENDLESS)
 def test_endless_code_is_stopped_whatever_it_catches(body, guard):
     tracer = sys.gettrace()
-    outcome = run(function(guard.format(body if guard == "{}" else body.replace("\n", "\n    "))))
+    context = copy_context()
+    context.run(ALLOWANCE.set, Allowance(seconds=0.1) if body == BY_THE_CLOCK else Allowance())
+    outcome = context.run(run, function(guard.format(body if guard == "{}" else body.replace("\n", "\n    "))))
     assert outcome.stopped is ENDLESS[body]
     assert outcome.place.function == "f"
     assert (sys.gettrace(), sys.exception()) == (tracer, None)

@@ -67,6 +67,7 @@ def test_a_pipe_in_any_encoding_and_width(store, encoding, corner):
     assert load_records(store)["Zoë"].games == 1
 
 
+@pytest.mark.slow
 def test_games_at_once_lose_no_result(store, tmp_path):
     answers = tmp_path / "answers"
     answers.write_bytes(STAND_AND_GO_ON * 25)
