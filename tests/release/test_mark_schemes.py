@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 import shutil
 
@@ -13,6 +14,7 @@ from blackjack_tools.release.master import assignment_of
 from blackjack_tools.release.student_copies import student_copy
 from tests.course import LESSONS, ROOT
 from tests.grading.evening import evening  # noqa: F401
+from tests.lessons.reading import source_of
 from tests.marking import students
 from tests.release.test_stock_nbgrader import exported_scores, hand_in, nbgrader
 
@@ -101,19 +103,21 @@ def test_a_refusal_names_the_cell(tmp_path, cells, refusal):
 def test_each_of_our_written_questions_has_a_scheme_that_adds_up(lesson):
     schemes = schemes_of(read_notebook(ROOT / "solutions" / lesson / f"{lesson}.ipynb")["cells"])
     totals = {
-        name: sum(map(float, re.findall(r"(?m)^([\d.]+) points?:", scheme))) for name, [scheme] in schemes.items()
+        name: sum(map(float, re.findall(r"(?m)^([\d.]+) points?\b", scheme))) for name, [scheme] in schemes.items()
     }
     assert totals == {each.name: each.points for each in students.assignment_of(lesson).questions if each.is_written}
 
 
+@pytest.mark.slow
 def test_the_sheet_has_the_scheme_and_editing_it_flags_no_mark(evening):  # noqa: F811
     evening.hand_in(ada=students.Work(), bob=students.Work(), cy=students.Work(solved=False))
     evening.grade("class")
     waiting = evening.sheet("marking.csv")
     assert list(waiting) == ["ada", "bob"] and evening.column("total")["cy"] == "0"
     assert waiting["ada"]["question"] == "explain_dealing"
-    assert "why does the deck change?" in waiting["ada"]["question_text"]
-    assert waiting["ada"]["scheme"].startswith("1 point:")
+    assert source_of(students.LESSON, "explain_dealing-task").splitlines()[-1] in waiting["ada"]["question_text"]
+    scheme = waiting["ada"]["scheme"].removeprefix("'")
+    assert f"SCHEME ===\n\n{scheme}\n\n=== END" in source_of(students.LESSON, "explain_dealing")
     with (evening.root / "filled.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([waiting["ada"], (waiting["ada"] | {"mark": 2}).values()])
     evening.grade("class", "--marks", "filled.csv")
@@ -123,7 +127,7 @@ def test_the_sheet_has_the_scheme_and_editing_it_flags_no_mark(evening):  # noqa
     evening.grade("class")
     assert (evening.sheet(), evening.page("ada")) == before
     assert {student: row["scheme"] for student, row in evening.sheet("marking.csv").items()} == {"bob": f"'{POINTS}"}
-    assert "1 point:" not in evening.page("ada")
+    assert html.escape(scheme[:30]) not in evening.page("ada")
 
 
 @pytest.mark.slow

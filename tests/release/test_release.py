@@ -1,6 +1,8 @@
 import json
+import re
 import shutil
 import zipfile
+from itertools import takewhile
 
 import pytest
 
@@ -15,7 +17,8 @@ COPY = "notebooks/01_lists/01_lists.ipynb"
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    for name in ("solutions", "notebooks"):
+    """Of one lesson."""
+    for name in ("solutions/01_lists", "notebooks/01_lists"):
         shutil.copytree(ROOT / name, tmp_path / name)
     for name in ("nbgrader_config.py", *KIT_FILES):
         shutil.copy(ROOT / name, tmp_path)
@@ -29,11 +32,18 @@ def edit(path, cell_id, change):
     write_notebook(notebook, path)
 
 
+def heading_above(cell_id, path):
+    above = takewhile(lambda cell: cell["id"] != cell_id, read_notebook(path)["cells"])
+    return [cell["source"].partition("\n")[0] for cell in above if cell["source"].startswith("### ")][-1]
+
+
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*.ipynb")}
 
 
+@pytest.mark.slow
 def test_the_committed_copies_come_back_byte_for_byte_and_no_gradebook_is_touched(course):
+    shutil.copytree(ROOT / "solutions", course / "solutions", dirs_exist_ok=True)
     shutil.rmtree(course / "notebooks")
     (course / "gradebook.db").write_bytes(b"precious")
     assert main(["release"]) == 0
@@ -41,23 +51,22 @@ def test_the_committed_copies_come_back_byte_for_byte_and_no_gradebook_is_touche
     assert (course / "gradebook.db").read_bytes() == b"precious"
 
 
-def test_points_are_changed_in_one_place_and_check_notices(course, capsys):
+@pytest.mark.slow
+def test_points_are_changed_in_one_place_and_check_notices_but_writes_nothing(course, capsys):
     edit(course / MASTER, "test_make_deck", lambda cell: cell["metadata"]["nbgrader"].update(points=7))
     assert main(["release", "--check"]) == 1
     assert "01_lists.ipynb" in capsys.readouterr().err
     assert (course / COPY).read_bytes() == (ROOT / COPY).read_bytes()
-    assert main(["release"]) == main(["release", "--check"]) == 0
-    assert "`make_deck` (7 points)" in (course / COPY).read_text(encoding="utf-8")
-
-
-def test_check_leaves_the_course_folder_as_it_was(course):
+    assert main(["release"]) == 0
+    assert "(7 points)" in heading_above("make_deck", course / COPY)
     before = sorted(course.rglob("*"))
     assert main(["release", "--check"]) == 0
     assert sorted(course.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_a_dropped_lesson_leaves_the_release(course):
-    shutil.rmtree(course / "solutions" / "03_dealer")
+    shutil.copytree(ROOT / "notebooks" / "03_dealer", course / "notebooks" / "03_dealer")
     assert main(["release"]) == 0
     assert not (course / "notebooks" / "03_dealer").exists()
 
@@ -82,7 +91,7 @@ def test_a_mistyped_marker_publishes_nothing(course, capsys, cell_id, typos):
         edit(course / MASTER, cell_id, lambda cell: cell.update(source=cell["source"].replace(right, wrong)))  # noqa: B023
     assert main(["release"]) == 1
     assert f"01_lists.ipynb was not released: cell {cell_id}" in capsys.readouterr().err
-    assert contents(course / "notebooks") == contents(ROOT / "notebooks")
+    assert (course / COPY).read_bytes() == (ROOT / COPY).read_bytes()
 
 
 def test_no_student_copy_holds_an_answer_or_a_hidden_case():
@@ -93,10 +102,11 @@ def test_no_student_copy_holds_an_answer_or_a_hidden_case():
 
 @pytest.mark.parametrize("exercise", LESSON_OF)
 def test_each_exercise_shows_its_points(exercise):
-    cells = read_notebook(ROOT / "notebooks" / LESSON_OF[exercise] / f"{LESSON_OF[exercise]}.ipynb")["cells"]
-    assert any(f"`{exercise}` (" in (title := cell["source"].partition("\n")[0]) and "point" in title for cell in cells)
+    copy = ROOT / "notebooks" / LESSON_OF[exercise] / f"{LESSON_OF[exercise]}.ipynb"
+    assert re.search(r" \([\d.]+ points?(, extra credit)?\)$", heading_above(exercise, copy))
 
 
+@pytest.mark.slow
 def test_the_kit_has_what_a_student_needs_and_no_answer(course):
     (course / "constraints.txt").write_text("nbgrader==0.9.6", encoding="utf-8")
     assert main(["release", "--zip", "kit.zip"]) == 0

@@ -9,15 +9,16 @@ from playwright.sync_api import expect
 from tests.browser import screenshot
 from tests.course import ROOT
 from tests.jupyter import jupyter_server
-from tests.release.test_stock_nbgrader import fill_in, nbgrader, right_answers
+from tests.release.test_stock_nbgrader import QUICK_START, fill_in, nbgrader, needs_exchange, right_answers
 
 STARTS = {"our command": ["blackjack_tools", "lab", "--course"], "plain Jupyter": ["jupyterlab", "--allow-root"]}
-pytestmark = pytest.mark.slow
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows")
+@needs_exchange
+@pytest.mark.share(1)
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
-def test_generate_release_collect_autograde_and_feedback(start, page, tmp_path):
+def test_generate_release_collect_autograde_and_feedback(start, page, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", QUICK_START)
     course, student = tmp_path / "course", tmp_path / "student"
     shutil.copytree(ROOT / "solutions" / "03_dealer", course / "solutions" / "03_dealer")
     shutil.copy(ROOT / "nbgrader_config.py", course)

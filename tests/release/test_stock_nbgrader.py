@@ -13,11 +13,12 @@ from tests.course import LESSONS, ROOT, master_cells, reference
 
 pytestmark = pytest.mark.slow
 needs_exchange = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows")
+QUICK_START = str(ROOT / "tests" / "release" / "quick_start")
 
 
 def nbgrader(*arguments, cwd):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    environment = os.environ | {"PYTHONUTF8": "1", "JUPYTER_DATA_DIR": str(cwd / ".data")}
+    environment = os.environ | {"PYTHONUTF8": "1", "JUPYTER_DATA_DIR": str(cwd / ".data"), "PYTHONPATH": QUICK_START}
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -51,20 +52,18 @@ def exported_scores(course):
         return {(row["student_id"], row["assignment"]): float(row["score"]) for row in csv.DictReader(file)}
 
 
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    root = tmp_path_factory.mktemp("course")
+def course_with(lesson, root):
     for name in ("solutions", "notebooks"):
-        shutil.copytree(ROOT / name, root / name)
+        shutil.copytree(ROOT / name / lesson, root / name / lesson)
     shutil.copy(ROOT / "nbgrader_config.py", root)
-    for lesson in LESSONS:
-        nbgrader("generate_assignment", lesson, cwd=root)
+    nbgrader("generate_assignment", lesson, cwd=root)
     return root
 
 
+@pytest.mark.share(1)
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_right_notebook_earns_every_mark_and_an_untouched_one_none(course, lesson):
-    copy = f"notebooks/{lesson}/{lesson}.ipynb"
+def test_a_right_notebook_earns_every_mark_and_an_untouched_one_none(lesson, tmp_path):
+    course, copy = course_with(lesson, tmp_path), f"notebooks/{lesson}/{lesson}.ipynb"
     assert read_notebook(course / copy) == read_notebook(ROOT / copy)
     hand_in(course, "right", lesson, right_answers(lesson))
     hand_in(course, "untouched", lesson, {})
@@ -73,8 +72,8 @@ def test_a_right_notebook_earns_every_mark_and_an_untouched_one_none(course, les
     assert (scores["right", lesson], scores["untouched", lesson]) == (automatic_points(lesson), 0)
 
 
-def test_deleted_tests_are_restored_and_feedback_keeps_hidden_tests_hidden(course):
-    answers = right_answers("01_lists")
+def test_deleted_tests_are_restored_and_feedback_keeps_hidden_tests_hidden(tmp_path):
+    course, answers = course_with("01_lists", tmp_path), right_answers("01_lists")
     only_visible = reference("hand_points").replace("return points", "return points + (hand == ['8♥', '3♣'])")
     deleted = ["test_make_deck", "deal_card", "test_deal_card", "explain_dealing"]
     hand_in(course, "messy", "01_lists", answers | {"hand_points": only_visible}, deleted)
@@ -88,7 +87,8 @@ def test_deleted_tests_are_restored_and_feedback_keeps_hidden_tests_hidden(cours
 
 
 @needs_exchange
-def test_a_lesson_goes_round_the_exchange(course, tmp_path):
+def test_a_lesson_goes_round_the_exchange(tmp_path, tmp_path_factory):
+    course = course_with("03_dealer", tmp_path_factory.mktemp("course"))
     (tmp_path / "nbgrader_config.py").write_text(
         f"c.CourseDirectory.course_id = 'blackjack'\nc.Exchange.root = {str(course / 'exchange')!r}", encoding="utf-8"
     )

@@ -25,6 +25,7 @@ from blackjack_tools.release.leaks import refuse_leaks
 from blackjack_tools.release.master import assignment_of
 from blackjack_tools.release.strict import first_fault
 from tests.course import LESSONS, ROOT, master_cells, reference
+from tests.release.test_stock_nbgrader import QUICK_START
 
 LESSON = "01_lists"
 MASTER = ROOT / "solutions" / LESSON / f"{LESSON}.ipynb"
@@ -58,6 +59,7 @@ def fault_of(folder):
     return first_fault(cells, assignment_of(Course.at(folder.parent.parent), folder.name), Limits(fork=CAN_FORK))
 
 
+@pytest.mark.slow
 def test_a_forgotten_import_is_named_and_nothing_is_written(folder, tmp_path, capsys):
     change(folder, "setup", "check, ", "")
     before = sorted(tmp_path.rglob("*"))
@@ -67,6 +69,7 @@ def test_a_forgotten_import_is_named_and_nothing_is_written(folder, tmp_path, ca
     assert sorted(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cell_id", "old", "new", "words"),
     [
@@ -98,6 +101,7 @@ def test_a_fault_is_named(folder, cell_id, old, new, words):
     assert words in fault_of(folder)
 
 
+@pytest.mark.slow
 def test_no_stand_in_covers_for_a_function_that_goes_wrong_only_in_a_later_exercise(folder):
     change(folder, "deal_card", "    top_card =", "    if len(hand) == 1 and len(deck) > 9: return\n    top_card =")
     assert fault_of(folder).startswith("cell test_play_blackjack_hand fails")
@@ -107,6 +111,7 @@ def saved_with(error):
     return {"execution_count": 1, "outputs": [nbformat.v4.new_output("error", ename=error, evalue="", traceback=[])]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "how", "is_refused"),
     [
@@ -125,6 +130,7 @@ def test_an_example_may_show_an_error_on_purpose(folder, source, how, is_refused
     assert (fault_of(folder) or "").startswith("cell added") == is_refused == bool(fault_of(folder))
 
 
+@pytest.mark.slow
 def test_an_endless_example_is_stopped(folder, capsys, monkeypatch):
     monkeypatch.setattr(vetting, "CELL_SECONDS", 1)
     add_example(folder, "while True:\n    pass")
@@ -132,6 +138,7 @@ def test_an_endless_example_is_stopped(folder, capsys, monkeypatch):
     assert "was still running after 1 second" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_what_a_master_writes_is_not_left_beside_it(folder):
     add_example(folder, "open('record.txt', 'w', encoding='utf-8').write('!')")
     assert main(["release"]) == 0
@@ -174,6 +181,7 @@ COPIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Your element with mimetype")
 @pytest.mark.parametrize("name", COPIES)
 def test_a_copy_beside_a_master_is_refused_whatever_its_form(folder, tmp_path, capsys, name):
@@ -185,6 +193,7 @@ def test_a_copy_beside_a_master_is_refused_whatever_its_form(folder, tmp_path, c
     assert name in assignment_of(Course.at(tmp_path), LESSON).files, "grading goes on"
 
 
+@pytest.mark.slow
 def test_rules_data_and_pictures_ship_and_the_instructor_is_told_what_to_look_at(folder, tmp_path, capsys):
     files = {
         "my_checks.py": RULES.read_bytes() + unmarked(reference("deal_card")).encode("utf-8"),
@@ -203,6 +212,7 @@ def test_rules_data_and_pictures_ship_and_the_instructor_is_told_what_to_look_at
     assert "look at them: slides.pdf, table.png." in said and "my_checks.py goes to the students" in said
 
 
+@pytest.mark.slow
 def test_nothing_that_students_already_get_is_taken_for_a_copy(folder, tmp_path):
     shutil.copytree(ROOT / "solutions", tmp_path / "solutions", dirs_exist_ok=True)
     for lesson in LESSONS:
@@ -222,7 +232,8 @@ def test_a_module_that_the_lesson_imports_may_lend_an_answer(folder, tmp_path):
 
 
 @pytest.mark.slow
-def test_stock_nbgrader_refuses_a_copy_too(folder, tmp_path):
+def test_stock_nbgrader_refuses_a_copy_too(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", QUICK_START)
     shutil.copy(MASTER, folder / "01_lists.ipynb.bak")
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", LESSON]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")

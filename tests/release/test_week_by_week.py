@@ -75,6 +75,7 @@ def test_a_later_kit_adds_its_lessons_and_asks_for_no_update(hand_out):
         assert lessons_in(KIT / "my-work") == [FIRST, SECOND] and own(FIRST).read_bytes() == mine
 
 
+@pytest.mark.slow
 def test_an_unfinished_later_master_blocks_only_a_kit_that_holds_it(run, hand_out):
     shutil.copytree(ROOT / "notebooks" / THIRD, f"notebooks/{THIRD}")
     change(Path("solutions", THIRD), "setup", "deal_card, ", "")
@@ -92,6 +93,7 @@ def test_through_needs_a_known_lesson_and_somewhere_to_go(run):
     assert not Path("notebooks").exists()
 
 
+@pytest.mark.slow
 def test_a_lesson_that_a_later_kit_drops_is_announced_and_kept(run, hand_out):
     shutil.copytree(ROOT / "notebooks", KIT / "notebooks")  # A kit with no list of its lessons.
     assert "no longer" not in run("lab", "--no-open", at=KIT)
