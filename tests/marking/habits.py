@@ -62,6 +62,8 @@ SCRATCH = [
     "del EXERCISE",
     "print(EXERCISE)",
 ]
+HIDDEN_BY = {"list": "list", "int": "sum", "bool": "check"}
+"""The functions that SCRATCH hides, by the type of what it puts in their place."""
 
 
 def varied_work(lesson, seed):
