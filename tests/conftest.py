@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.browser import browser, page  # noqa: F401
-from tests.jupyter import lab, lab_server  # noqa: F401
+from tests.jupyter import lab, lab_server, shared_lab  # noqa: F401
 from tests.table.room import open_room  # noqa: F401
 from tests.table.visiting import visit  # noqa: F401
 

@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from blackjack_tools.cli import main
+from tests.browser import accessibility_faults, new_page, screenshot
 
 expect.set_options(timeout=60_000)
 
@@ -61,7 +62,16 @@ class Lab:
         self.page, self.url, self.folder = page, url, folder
 
     def open(self, path):
-        self.page.goto(f"{self.url}lab/tree/{path}?reset")
+        """In place of the other notebooks. A page that has JupyterLab is not loaded again, as that is slow."""
+        if self.page.url.startswith(self.url):
+            self.page.evaluate(
+                """path => { for (const panel of [...jupyterapp.shell.widgets('main')])
+                    if (panel.context && panel.context.path != path) panel.dispose() }""",
+                path,
+            )
+            self.command("docmanager:open", path=path)
+        else:
+            self.page.goto(f"{self.url}lab/tree/{path}?reset")
         self.wait_until_ready(path)
 
     def wait_until_ready(self, path):
@@ -80,7 +90,11 @@ class Lab:
         self.run_all()
 
     def settings(self, plugin, **values):
+        self.leave()
         choose_settings(self.folder.parent, plugin, values)
+
+    def leave(self):
+        self.page.goto("about:blank")
 
     def stop_kernels(self):
         for session in self.page.request.get(f"{self.url}api/sessions").json():
@@ -119,6 +133,19 @@ class Lab:
         expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {name}")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
+    def both_themes(self):
+        """Shows each in turn, starting with the one that is on, since a change is slow."""
+        is_light = self.page.locator("body").get_attribute("data-jp-theme-light") == "true"
+        for name in ("Light", "Dark") if is_light else ("Dark", "Light"):
+            self.theme(name)
+            yield name
+
+    def look_in_both_themes(self, name, *cell_ids):
+        for theme in self.both_themes():
+            for cell_id in cell_ids:
+                screenshot(self.cell(cell_id), f"{name}-{cell_id}-{theme.lower()}")
+            assert accessibility_faults(self.page, ".bj-panel, .bj-table, .bj-button") == []
+
 
 @pytest.fixture(scope="session")
 def lab_server(tmp_path_factory):
@@ -128,10 +155,8 @@ def lab_server(tmp_path_factory):
         yield url, home / "my-work"
 
 
-@pytest.fixture
-def lab(page, lab_server):
+def tidied_lab(page, url, folder):
     """The one server, with no kernel, file or setting left from an earlier test."""
-    url, folder = lab_server
     lab = Lab(page, url, folder)
     lab.stop_kernels()
     for path in [*folder.rglob("*"), *folder.parent.glob("tabs/*"), *folder.parent.glob("settings/*/*/*")]:
@@ -140,3 +165,15 @@ def lab(page, lab_server):
     draw_every_cell(folder.parent)
     assert main(["lab", str(folder), "--no-open"]) == 0
     return lab
+
+
+@pytest.fixture
+def lab(page, lab_server):
+    return tidied_lab(page, *lab_server)
+
+
+@pytest.fixture(scope="module")
+def shared_lab(browser, lab_server):
+    """One page for a module's tests. Each opens its own notebook, and finds the theme and size as they were left."""
+    with new_page(browser) as page:
+        yield tidied_lab(page, *lab_server)

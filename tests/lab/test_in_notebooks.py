@@ -45,6 +45,7 @@ def run(capsys):
     return run
 
 
+@pytest.mark.slow
 @everywhere
 def test_check_hand_in_and_script_see_the_answers(run, capsys):
     Work().save(EDITED)
@@ -57,6 +58,7 @@ def test_check_hand_in_and_script_see_the_answers(run, capsys):
     assert "5 of 5 checks pass" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @everywhere
 def test_what_is_wrong_or_blank_still_fails(run):
     Work(solved=False).write("hand_points", WRONG_TEN).save(EDITED)
@@ -65,18 +67,21 @@ def test_what_is_wrong_or_blank_still_fails(run):
     assert "The program needs" in run("script", EDITED, status=1)
 
 
+@pytest.mark.slow
 @everywhere
 def test_a_file_in_my_work_is_not_compared_with_the_answers_in_notebooks(run):
     Work().save(EDITED)
     assert "5 of 5 checks pass" in run("check", Work().save(OWN))
 
 
+@pytest.mark.slow
 @with_a_clean_copy
 def test_an_edited_test_and_a_deleted_one_are_put_back(run):
     Work().write("hand_points", WRONG_TEN).write("test_hand_points", "pass").delete("test_make_deck").save(EDITED)
     assert "4 of 5 checks pass" in run("check", EDITED, status=1)
 
 
+@pytest.mark.slow
 @with_no_clean_copy
 def test_what_cannot_be_put_back_is_named(run):
     Work().write("test_hand_points", "pass").delete("test_make_deck").save(EDITED)
@@ -85,6 +90,7 @@ def test_what_cannot_be_put_back_is_named(run):
     assert "no clean copy" in run("lab", "--no-open", "--fresh", "01_lists", status=1)
 
 
+@pytest.mark.slow
 @with_a_clean_copy
 def test_a_renamed_lesson_is_still_found(run):
     EDITED.unlink()

@@ -1,5 +1,6 @@
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,6 +43,7 @@ def test_a_list_that_holds_itself_can_be_drawn():
     assert memory_svg(picture(hand=hand)).count("bj-arrow") == 2
 
 
+@pytest.mark.slow
 @given(VALUES)
 def test_any_value_stays_text(value):
     drawn = ElementTree.fromstring(memory_svg(picture(value=value)))

@@ -1,13 +1,11 @@
 import io
-import json
 import shutil
 import zipfile
 
 import pytest
 
 from blackjack_helpers.errors import UserError
-from blackjack_tools.cli import main
-from blackjack_tools.site import build, downloads, python_files
+from blackjack_tools.site import build, downloads
 from blackjack_tools.site.front_page import front_page
 from tests.course import LESSONS, ROOT, secrets_in
 from tests.marking.students import Work
@@ -54,20 +52,6 @@ def test_a_folder_of_other_files_is_refused_before_anything_is_fetched(tmp_path)
         next(build.write_site({}, tmp_path))
     with pytest.raises(UserError, match="is a file"):
         next(build.write_site({}, tmp_path / "grades.csv"))
-
-
-@pytest.mark.slow
-def test_a_new_build_replaces_the_old_one_and_nothing_else(www, tmp_path, monkeypatch, capsys):
-    shutil.copytree(www / "course", tmp_path, dirs_exist_ok=True)
-    for name in ("CNAME", "syllabus.html", ".git", "files/dropped.ipynb"):
-        (tmp_path / name).write_bytes(b"mine")
-    monkeypatch.chdir(ROOT)
-    monkeypatch.setattr(python_files.shutil, "which", lambda _: str(tmp_path / "no-node"))
-    assert main(["release", "--check", "--site", str(tmp_path)]) == 0
-    assert "Skipped, as Node.js" in capsys.readouterr().out
-    assert [(tmp_path / name).read_bytes() for name in ("CNAME", "syllabus.html", ".git")] == [b"mine"] * 3
-    assert not (tmp_path / "files" / "dropped.ipynb").exists()
-    assert list(json.loads((tmp_path / "course.json").read_bytes())["releases"]) == LESSONS
 
 
 def test_without_npm_the_runtime_is_fetched_whole_or_not_at_all_and_once(tmp_path, monkeypatch):

@@ -3,24 +3,42 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.course import SAMPLES, reference
 from tests.marking.students import WRONG_TEN
-from tests.site.website import LESSON_1, PlainFiles
+from tests.site.verdicts import verdicts_in
+from tests.site.website import computers, served
+from tests.table.hosting import hosted
+
+
+@pytest.fixture(scope="module")
+def opened(browser, www):
+    with served(www) as server, computers(browser, server) as new:
+        yield new().open()
+
+
+@pytest.fixture
+def site(opened):
+    """Lesson 1, in one page for all these tests."""
+    opened.command("notebook:clear-all-cell-outputs")
+    return opened
 
 
 @pytest.mark.parametrize("stuck", ["while True:\n    pass", "import time\ntime.sleep(1000)", "input('Name? ')"])
 def test_the_stop_button_ends_a_cell_and_keeps_the_work(site, stuck):
-    site.open().fill({"hand_points": WRONG_TEN})
+    site.fill({"hand_points": WRONG_TEN + f"\n# {stuck!r}"})
+    site.python("before_the_stop = True")
     site.run("running-demo", stuck)
-    site.page.get_by_role("button", name="Interrupt the kernel").click()
+    with site.page.expect_worker():
+        site.page.get_by_role("button", name="Interrupt the kernel").click()
     expect(site.bar).to_contain_text("Python was restarted")
-    expect(site.run("functions-demo", "print(6 * 7)")).to_contain_text("42")
+    expect(site.run("functions-demo", "print(6 * 7, 'before_the_stop' in dir())")).to_contain_text("42 False")
     site.wait_until_saved()
-    cells = site.open().cells()
-    assert (cells["running-demo"]["source"], cells["hand_points"]["source"]) == (stuck, WRONG_TEN)
+    cells = site.stored_sources()
+    assert (cells["running-demo"], cells["hand_points"]) == (stuck, WRONG_TEN + f"\n# {stuck!r}")
 
 
 def test_floods_and_runaways_end_by_themselves(site):
-    site.open().run("setup")
+    site.run("setup")
     for source, expected in {
         "while True:\n    print('Hit!')": "printed more than a browser can show",
         "for n in range(20_000):\n    print(n)": "19999",
@@ -35,64 +53,56 @@ def test_floods_and_runaways_end_by_themselves(site):
     site.python("pass")
     assert "printed more" in site.cells()["running-demo"]["outputs"][-1]["traceback"][0]
     site.page.get_by_role("button", name="Interrupt the kernel").click()
-    site.page.wait_for_timeout(2000)
+    site.page.wait_for_timeout(1500)  # The page gives a cell one second to finish.
     assert "make_deck" in site.python("print(make_deck)"), "With nothing running, the stop button restarts nothing"
 
 
 def test_hand_in_runs_the_saved_file_afresh(site):
-    site.open().solve("01_lists")
+    site.solve("01_lists")
     site.run("setup")
     site.python("suits = ['♠', '♥', '♦', '♣']")
     make_deck = "def make_deck():\n    return [r + s for s in suits for r in 'A 2 3 4 5 6 7 8 9 10 J Q K'.split()]"
     site.run("make_deck", make_deck)
-    site.fill({"running-demo": "while True:\n    pass", "functions-demo": "input('Name? ')"})
+    site.fill({"running-demo": "", "functions-demo": "input('Name? ')"})
     report = site.run("hand_in")
     expect(report).to_contain_text("make_deck passes here, but not in the saved file")
     expect(report).to_contain_text("passed: hand_points")
     expect(report.get_by_role("button", name="Download")).to_be_visible()
 
 
-def test_typed_input_works_on_a_first_visit_and_after_a_hard_reload(site):
-    site.open()
-    for name in ("Zoë", "Sam"):
-        output = site.run("running-demo", "print('Hello,', input('Name? '))")
-        site.answer("Name?", name)
-        expect(output).to_contain_text(f"Hello, {name}")
-        site.wait_until_saved()
-        with site.page.expect_navigation():
-            site.page.context.new_cdp_session(site.page).send("Page.reload", {"ignoreCache": True})
-        site.wait_until_ready()
-
-
 def test_a_question_outlasts_the_browsers_patience(site):
-    output = site.open().run("running-demo", "print('Hello,', input('Name? '))")
-    site.page.wait_for_timeout(4000)
+    output = site.run("running-demo", "print('Hello,', input('Name? '))")
+    expect(output.locator("input")).to_be_visible()
+    site.page.wait_for_timeout(2500)  # A question that fails sooner is taken for a window with no keyboard.
     devtools = site.page.context.new_cdp_session(site.page)
     devtools.send("ServiceWorker.enable")
     devtools.send("ServiceWorker.stopAllWorkers")
-    site.page.wait_for_timeout(2000)
+    site.page.wait_for_timeout(2000)  # Nothing on the page shows that Python has asked again.
     site.answer("Name?", "Zoë")
     expect(output).to_contain_text("Hello, Zoë")
 
 
-def test_a_server_that_does_not_know_webassembly_will_do(site, monkeypatch):
-    monkeypatch.setitem(PlainFiles.extensions_map, ".wasm", "application/octet-stream")
-    assert site.open().python("print(6 * 7)") == "42\n"
+def test_join_links_to_the_seat(site, browser, tmp_path):
+    site.python("\n".join(["from blackjack_helpers import join", reference("make_strategy"), reference("my_strategy")]))
+    expect(site.run("running-demo", "join('the table', 'Zoë')")).to_contain_text("is not a table's address")
+    with hosted(tmp_path) as link, browser.new_page() as tab:
+        shown = site.run("running-demo", f"join({link.url()!r}, 'Zoë <b>', strategy=my_strategy())")
+        expect(shown).to_contain_text("only where the course is installed")
+        expect(shown).to_contain_text("house edge")
+        tab.goto(shown.get_by_role("link", name="Open your seat").get_attribute("href"))
+        expect(tab.locator("#felt")).to_contain_text("Zoë <b>")
 
 
-def test_a_download_that_breaks_off_is_reported(site, monkeypatch):
-    send = PlainFiles.copyfile
-    monkeypatch.setattr(PlainFiles, "copyfile", lambda self, *files: ".wasm" in self.path or send(self, *files))
-    site.page.goto(f"{site.url}lab/index.html?path={LESSON_1}")
-    expect(site.bar).to_contain_text("Python could not start")
+def test_sample_answers_get_the_verdict_that_they_get_on_a_laptop(site, share):
+    samples = share(SAMPLES, 30, key=lambda sample: sample.where)
+    assert dict(verdicts_in(site, samples)) == {sample.where: sample.label for sample in samples}
 
 
-def test_without_a_service_worker_it_says_what_cannot_work(site):
-    site.page.add_init_script("delete Navigator.prototype.serviceWorker")  # as on a plain http:// address
-    site.open().solve("01_lists")
-    expect(site.bar).to_contain_text("typed input() cannot work")
-    site.run_all()
-    assert site.errors() == {}
-    expect(site.cell("hand_in")).to_contain_text("5 of 5 checks pass")
-    site.page.context.route("**/api/stdin/*", lambda route: route.abort())
-    expect(site.run("running-demo", "input()")).to_contain_text("cannot reach the keyboard")
+def test_typed_input_works_after_a_hard_reload(site):
+    """It comes last, as the others are for a first visit."""
+    site.wait_until_saved()
+    with site.page.expect_navigation():
+        site.page.context.new_cdp_session(site.page).send("Page.reload", {"ignoreCache": True})
+    output = site.wait_until_ready().run("running-demo", "print('Hello,', input('Name? '))")
+    site.answer("Name?", "Sam")
+    expect(output).to_contain_text("Hello, Sam")

@@ -14,7 +14,6 @@ from blackjack_tools.marking.assignment import is_answer
 from tests.browser import accessibility_faults, cards_of, screenshot
 from tests.course import LESSON_OF, LESSONS, ROOT
 from tests.marking.students import WRONG_TEN, Work, assignment_of
-from tests.table.hosting import hosted
 
 
 def assert_full_marks(notebook, lesson):
@@ -34,8 +33,8 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     site.page.goto(site.url)
     site.page.get_by_role("link", name="Start the first lesson").click()
     site.wait_until_ready()
-    expect(site.cell("title").locator("blockquote")).to_be_hidden()
-    expect(site.cell("running-rules").locator("li").get_by_text("that restarts Python")).to_be_visible()
+    expect(site.cell("title").locator(".bj-installed")).to_be_hidden()
+    expect(site.cell("running-rules").locator(".bj-website").first).to_be_visible()
     site.run_all()
     assert list(site.errors()) == [f"test_{name}" for name in LESSON_OF if LESSON_OF[name] == "01_lists"]
     expect(site.cell("progress")).to_contain_text("0 of 5 done")
@@ -48,18 +47,16 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
         if cell["cell_type"] == "code":
             site.run(cell["id"], cell["source"])
     site.solve("01_lists")
-    site.run_all()
-    assert site.errors() == {}
     question = site.cell("names-predict")
     question.locator("summary").first.click()
-    expect(question.get_by_text("An assignment never copies")).to_be_visible()
-    walk = site.cell("deal_card-step").locator(".jp-OutputArea")
+    expect(question.locator("details > div").first).to_be_visible()
+    walk = site.run("deal_card-step")
     picture = walk.get_by_role("img").get_attribute("aria-label")
     for _ in range(3):
         walk.get_by_role("button", name="Next").click()
     expect(walk.get_by_role("img")).not_to_have_attribute("aria-label", picture)
 
-    table = site.cell("play")
+    table = site.run("play")
     expect(cards_of(table, "You")).to_have_count(2)
     table.get_by_role("button", name="Hit").click()
     expect(cards_of(table, "You")).to_have_count(3)
@@ -72,6 +69,7 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     site.wait_until_ready()
     expect(site.cell("play").get_by_text("To bring the buttons back").filter(visible=True)).to_have_count(1)
     site.run_all()
+    assert site.errors() == {}
     report = site.cell("hand_in")
     expect(report).to_contain_text("5 of 5 checks pass")
     assert accessibility_faults(site.page, "#bj-bar, .bj-panel") == []
@@ -79,34 +77,45 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     assert_full_marks(site.download(report.get_by_role("button", name="Download 01_lists.ipynb"), tmp_path), "01_lists")
 
 
+@pytest.mark.share(1)
 @pytest.mark.parametrize("lesson", LESSONS[1:])
-def test_right_answers_pass_and_play_and_get_full_marks(site, lesson, tmp_path):
+def test_right_answers_play_on_a_dark_tablet_and_get_full_marks(computer, lesson, tmp_path):
+    site = computer(viewport={"width": 768, "height": 1024}, color_scheme="dark", has_touch=True)
     site.open(f"{lesson}/{lesson}.ipynb").solve(lesson)
+    expect(site.page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Dark")
+    assert site.page.locator("#main").bounding_box()["y"] == pytest.approx(site.bar.bounding_box()["height"], abs=1)
     site.run_all()
     assert site.errors() == {}
     count = list(LESSON_OF.values()).count(lesson)
     expect(site.cell("progress")).to_contain_text(f"{count} of {count} done")
+    if lesson == "03_dealer":
+        site.cell("play").get_by_role("button", name="Stand").tap()
+        expect(site.cell("play").get_by_role("status")).to_contain_text(re.compile("win|Push"))
     for name, cell in site.cells().items():
         if re.search(r"(?m)^(play|casino)\((?!practise)", cell["source"]) and cell["cell_type"] == "code":
             table = site.cell(name)
-            table.get_by_role("button", name=re.compile("^(Deal|New hand)$")).click()
+            table.get_by_role("button", name=re.compile("^(Deal|New hand)$")).tap()
             expect(table.get_by_role("img", name=re.compile("of (Spades|Hearts|Diamonds|Clubs)")).first).to_be_visible()
+            felt = table.evaluate("cell => cell.querySelector('.bj-table').getBoundingClientRect().toJSON()")
+            assert felt["width"] > 500 and felt["x"] + felt["width"] <= 768
+            screenshot(site.page, f"site-tablet-{lesson}-{name}")
         if cell["source"].count("plot_bankroll(") and cell["cell_type"] == "code":
             expect(site.cell(name).get_by_role("img", name="A plot of chips")).to_be_visible()
     report = site.cell("hand_in")
     expect(report).to_contain_text(f"{count} of {count} checks pass")
     expect(report.locator(".bj-passed")).to_have_count(1)
+    assert accessibility_faults(site.page, "#bj-bar, .bj-table, .bj-download") == []
     assert_full_marks(site.download(report.get_by_role("button", name="Download"), tmp_path), lesson)
 
 
 def test_lesson_4s_files_last_and_its_program_plays_in_a_console(site):
     path = "04_terminal/04_terminal.ipynb"
     site.open(path).solve("04_terminal")
-    site.fill({"script-command": "!blackjack script 04_terminal.ipynb"})
+    site.fill({"script-command": "!blackjack script 04_terminal.ipynb", "hand_in": ""})
     site.run_all()
     site.python("write_note('A longer note than the next'); write_note('Tea for Zoë')")
-    expect(site.cell("script-play").locator("p", has_text="choose Terminal")).to_be_hidden()
-    expect(site.cell("script-play").locator("p", has_text="has no terminal")).to_be_visible()
+    expect(site.cell("script-play").locator(".bj-installed")).to_be_hidden()
+    expect(site.cell("script-play").locator(".bj-website")).to_be_visible()
     command = re.search("%run .*", site.cell("script-command").inner_text())[0]
     assert "has no terminal" in site.python("!ls")
 
@@ -117,21 +126,9 @@ def test_lesson_4s_files_last_and_its_program_plays_in_a_console(site):
     expect(console).to_contain_text("Record of Zoë")
     site.answer("play again", "N")
     screenshot(site.page, "site-console")
-    site.open(path).run_all()
+    site.open(path).fill({"script-command": ""})
+    site.run_all()
     assert site.errors() == {}
     assert (
         site.python("print(read_text('note.txt'), load_profiles('profiles.json')['Zoë']['games'])") == "Tea for Zoë 1\n"
     )
-
-
-def test_join_links_to_the_seat(site, browser, tmp_path):
-    site.open("06_strategy/06_strategy.ipynb").solve("06_strategy")
-    for cell in ("setup", "make_strategy", "my_strategy"):
-        site.run(cell)
-    expect(site.run("table-join", "join('the table', 'Zoë')")).to_contain_text("is not a table's address")
-    with hosted(tmp_path) as link, browser.new_page() as tab:
-        shown = site.run("table-join", f"join({link.url()!r}, 'Zoë <b>', strategy=my_strategy())")
-        expect(shown).to_contain_text("only where the course is installed")
-        expect(shown).to_contain_text("house edge")
-        tab.goto(shown.get_by_role("link", name="Open your seat").get_attribute("href"))
-        expect(tab.locator("#felt")).to_contain_text("Zoë <b>")

@@ -1,13 +1,14 @@
 """The course's website on a plain web server, and a person's ways of using it."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
 from blackjack_tools.marking.assignment import is_answer
+from tests.course import ROOT
 from tests.jupyter import Lab
 from tests.marking.students import Work
 
@@ -29,9 +30,31 @@ def served(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainFiles, directory=folder)) as server:
         server.answered, server.url = [], f"http://127.0.0.1:{server.server_port}/"
         server.handle_error = lambda *_: None  # A page that closes hangs up in mid-answer.
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@contextmanager
+def computers(browser, server):
+    """Makes browsers that have not seen the site. Any other address is blocked, and asking for one fails the test."""
+    asked = []
+    with served(ROOT / "no-such-folder") as proxy, ExitStack() as contexts:
+
+        def new(**options):
+            options = {"viewport": {"width": 1280, "height": 1000}} | options
+            around = {"server": proxy.url, "bypass": f"<-loopback>,127.0.0.1:{server.server_port}"}
+            context = contexts.enter_context(browser.new_context(proxy=around, **options))
+            context.set_default_timeout(120_000)
+            context.on("request", lambda request: asked.append(request.url))
+            return Site(context.new_page(), f"{server.url}course/")
+
+        yield new
+    assert any(".wasm" in url for url in asked) or not any("/lab/" in url for url in asked), "workers were not watched"
+    assert [url for url in asked if not url.startswith((server.url, "data:", "blob:"))] == []
+    # A browser looks for an icon, and JupyterLab for the files in a traceback. Neither needs an answer.
+    missing = [path for status, path in server.answered if status >= 400]
+    assert [path for path in missing if path != "/favicon.ico" and "/api/resolvePath" not in path] == []
 
 
 class Site(Lab):
@@ -42,6 +65,19 @@ class Site(Lab):
     def open(self, path=LESSON_1):
         self.page.goto(f"{self.url}lab/index.html?path={path}")
         return self.wait_until_ready(path)
+
+    def read(self, path=LESSON_1):
+        """As `open`, with no wait for Python."""
+        self.page.goto(f"{self.url}lab/index.html?path={path}")
+        return self.wait_until_shown(path)
+
+    def wait_until_shown(self, path):
+        self.page.wait_for_function(
+            "path => { const panel = window.jupyterapp?.shell.currentWidget;"
+            " return panel?.context?.path == path && panel.isRevealed }",
+            arg=path,
+        )
+        return self
 
     def wait_until_ready(self, path=LESSON_1):
         super().wait_until_ready(path)
@@ -73,6 +109,10 @@ class Site(Lab):
     def cells(self):
         found = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
         return {cell["id"]: cell for cell in found}
+
+    def stored_sources(self, path=LESSON_1):
+        stored = self.page.evaluate("path => jupyterapp.serviceManager.contents.get(path, {content: true})", path)
+        return {cell["id"]: "".join(cell["source"]) for cell in stored["content"]["cells"]}
 
     def python(self, code):
         """What the code prints, in the open notebook's kernel."""

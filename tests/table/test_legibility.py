@@ -37,6 +37,8 @@ ILLEGIBLE = """([selector, smallest]) => [...document.querySelectorAll(selector)
     };
     return Object.keys(faults).filter(fault => faults[fault]).map(fault => `${part.textContent}: ${fault}, ${size}`);
 })"""
+# The list is cut to length each second.
+LEADERS_FIT = "() => leaders.scrollHeight <= leaders.clientHeight + 1"
 SMALL_TARGETS = """[...document.querySelectorAll('button, input')].filter(target => {
     const box = target.getBoundingClientRect();
     return box.width && (box.width < 44 || box.height < 44);
@@ -54,7 +56,7 @@ def play(link, name, moves):
 def read_projector(page, moment):
     for width, height in PROJECTORS:
         page.set_viewport_size({"width": width, "height": height})
-        page.wait_for_timeout(1100)  # The leaderboard is cut to length each second.
+        page.wait_for_function(LEADERS_FIT)
         look_at(page, f"full-{moment}-{width}")
         parts = ".name, .money, .total, .timer, .cards text, #leaders b, #status, #address"
         assert page.evaluate(ILLEGIBLE, [parts, height / 50]) == []

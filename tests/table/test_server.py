@@ -74,6 +74,7 @@ def command_until_killed(folder, *options):
             server.kill()
 
 
+@pytest.mark.slow
 def test_a_killed_command_keeps_names_and_returns_bets(tmp_path):
     settled = 1000
     for _ in range(2):
@@ -86,6 +87,7 @@ def test_a_killed_command_keeps_names_and_returns_bets(tmp_path):
                 settled = chips_at(ann.table)["Ann"]
 
 
+@pytest.mark.slow
 def test_the_hosts_link_stays_the_same_until_it_is_replaced(tmp_path):
     keys = []
     for options in ([], [], ["--new-host-link"], []):

@@ -31,17 +31,19 @@ def out_of_view(lab, table):
         across = left - 1 <= box["x"] and box["x"] + box["width"] <= right + 1
         return across and area["y"] - 1 <= box["y"] and box["y"] + box["height"] <= area["y"] + area["height"] + 1
 
-    parts = [(part.get_attribute("class"), part.bounding_box()) for part in table.locator(TOGETHER).all()]
+    parts = table.locator(TOGETHER).evaluate_all(
+        "all => all.map(part => [part.getAttribute('class'), part.getBoundingClientRect().toJSON()])"
+    )
     return [(name, box, area) for name, box in parts if not is_inside(box)]
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_four_hands_the_coach_and_the_faults_are_in_view_with_the_buttons(lab, screen):
-    width, height = SCREENS[screen]
+def test_four_hands_the_coach_and_the_faults_are_in_view_with_the_buttons(shared_lab, share, screen):
+    lab, (width, height) = shared_lab, SCREENS[screen]
     lab.page.set_viewport_size({"width": width, "height": height})
-    lab.open_cells("fits", WRONG_SPLIT, TABLE, "\n" * 40)
-    if screen == "phone":  # The list of files would leave the notebook 90 px.
-        lab.page.get_by_role("tab", name="File Browser").click()
+    lab.open_cells(f"fits-{screen}", WRONG_SPLIT, TABLE, "\n" * 40)
+    # On a phone, the list of files would leave the notebook 90 px.
+    lab.page.evaluate(f"jupyterapp.shell.{'collapse' if screen == 'phone' else 'expand'}Left()")
     table = lab.cell("1").locator(".bj-casino-box")
 
     def press(label, then):
@@ -50,7 +52,7 @@ def test_four_hands_the_coach_and_the_faults_are_in_view_with_the_buttons(lab, s
         assert out_of_view(lab, table) == [], label
 
     def look(name):
-        for theme in ("Dark", "Light"):
+        for theme in share(["Dark", "Light"], 1, key=lambda theme: f"{theme} {screen}"):
             lab.theme(theme)
             assert out_of_view(lab, table) == []
             screenshot(lab.page, f"casino-{screen}-{name}-{theme.lower()}")

@@ -7,7 +7,8 @@ from tests.table.hosting import Guest, chips_at, hosted
 from tests.table.visiting import DESKTOP, PHONE, press
 
 
-def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp_path, lab, visit):
+def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp_path, shared_lab, visit):
+    lab = shared_lab
     with hosted(tmp_path, "8♠ K♥ 5♦ A♣  8♥ Q♦ 6♠ 7♣  K♠ A♥  10♦", shared=True) as link:
         ann, bob = visit(link.url(), PHONE, "Ann"), visit(link.url(), DESKTOP, "Bob")
         lab.open_cells(
@@ -35,7 +36,8 @@ def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp
         expect(by_hand.frame_locator("iframe").locator(".me .name")).to_have_text("Cy")
 
 
-def test_a_corrected_name_ends_the_old_strategy_and_a_code_brings_a_name_from_a_phone(tmp_path, lab, visit):
+def test_a_corrected_name_ends_the_old_strategy_and_a_code_brings_a_name_from_a_phone(tmp_path, shared_lab, visit):
+    lab = shared_lab
     with hosted(tmp_path, shared=True) as link:
         phone = visit(link.url(), PHONE, "Ann")
         call = f"join({link.url()!r}, {{}}, strategy={{{{}}}})"

@@ -11,6 +11,13 @@ def game(deck):
 """
 
 
+@pytest.fixture(scope="module")
+def lab(shared_lab):
+    shared_lab.settings("notebook-extension/tracker")  # As a student has it, drawing only the cells near the screen.
+    shared_lab.page.set_viewport_size({"width": 1366, "height": 650})
+    return shared_lab
+
+
 @pytest.mark.parametrize(
     ("source", "label", "result"),
     [
@@ -20,9 +27,7 @@ def game(deck):
     ],
 )
 def test_after_shift_enter_shift_tab_reaches_a_button_and_enter_presses_it(lab, source, label, result):
-    lab.settings("notebook-extension/tracker")  # As a student has it, drawing only the cells near the screen.
-    lab.page.set_viewport_size({"width": 1366, "height": 650})
-    lab.open_cells("keys", SETUP, "pass", "pass")
+    lab.open_cells(f"keys-{label}", SETUP, "pass", "pass")
     expect(lab.cell("2").locator(".jp-InputPrompt")).to_have_text("[3]:")
     cell, keyboard = lab.cell("1"), lab.page.keyboard
     cell.locator(".cm-content").click()

@@ -1,6 +1,5 @@
 """A notebook on the next day, when its buttons have no Python behind them."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import accessibility_faults, screenshot
@@ -26,30 +25,24 @@ def expect_live_tables(lab):
     expect_notes(lab, 0)
 
 
-@pytest.mark.parametrize("trusted", [True, False])
-def test_a_reopened_notebook_says_what_to_do_and_doing_it_works(lab, trusted):
-    lab.open_cells("yesterday", SETUP, *TOOLS)
-    expect_live_tables(lab)
-    lab.command("docmanager:save")
-    lab.page.goto("about:blank")
-    lab.stop_kernels()
-    if not trusted:
-        path = lab.folder / "yesterday.ipynb"
-        path.write_bytes(path.read_bytes().replace(b"input()", b"input('changed outside Jupyter')"))
-    lab.open("yesterday.ipynb")
-    expect(lab.page.get_by_text("model not found")).to_have_count(len(TOOLS) if trusted else 0)
-    expect_notes(lab, 1)
-    screenshot(lab.page, f"reopened-{'trusted' if trusted else 'untrusted'}")
-    assert accessibility_faults(lab.page, ".bj-panel") == []
-    lab.run_all()
-    expect_live_tables(lab)
-
-
-def test_a_restart_brings_the_same_note_and_a_reload_does_not(lab):
+def test_a_restart_or_a_new_day_brings_a_note_whose_advice_works_and_a_reload_does_not(lab):
     lab.open_cells("today", SETUP, *TOOLS)
     expect_live_tables(lab)
     lab.command("docmanager:save")
+    saved = (lab.folder / "today.ipynb").read_bytes()
+    (lab.folder / "untrusted.ipynb").write_bytes(saved.replace(b"input()", b"input('changed outside Jupyter')"))
+    (lab.folder / "yesterday.ipynb").write_bytes(saved)
+    lab.leave()
     lab.open("today.ipynb")
     expect_live_tables(lab)
     lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect_notes(lab, 1)
+
+    for name, lost_models in (("yesterday", len(TOOLS)), ("untrusted", 0)):
+        lab.open(f"{name}.ipynb")
+        expect(lab.page.get_by_text("model not found")).to_have_count(lost_models)
+        expect_notes(lab, 1)
+        screenshot(lab.page, f"reopened-{name}")
+        assert accessibility_faults(lab.page, ".bj-panel") == []
+        lab.run_all()
+        expect_live_tables(lab)

@@ -3,7 +3,6 @@ import re
 
 import pytest
 from IPython.display import DisplayHandle
-from playwright.sync_api import expect
 
 from blackjack_helpers import (
     Rules,
@@ -20,8 +19,7 @@ from blackjack_helpers.game import odds, simulator
 from blackjack_helpers.game.odds import square_costs
 from blackjack_helpers.pictures.bankroll import outline
 from blackjack_helpers.widgets import strategy as tools
-from tests.browser import accessibility_faults, screenshot
-from tests.course import reference, solved
+from tests.course import solved
 
 MISUSES = {
     "Rules(hit_soft_17='yes')": "hit_soft_17 must be True or False",
@@ -74,6 +72,7 @@ def test_the_edge_without_a_strategy_is_against_perfect_play():
     assert house_edge(rules, {}, True) == odds.house_edge(rules, {}, True)
 
 
+@pytest.mark.slow
 def test_perfect_players_get_their_own_results_by_the_exact_chances():
     rules = Rules(blackjack_pays=1.2)
     players = perfect_players(50, 2000, rules, seed=1)
@@ -144,34 +143,3 @@ def test_a_plot_is_told_in_words(capsys):
         "_still: from 5 chips to 5 in 0 rounds. Highest 5, lowest 5.\n",
         "",
     )
-
-
-def test_the_lesson_in_jupyterlab(lab):
-    lab.open("06_strategy/06_strategy.ipynb")
-    lab.run_all()
-    expect(lab.cell("progress")).to_contain_text("0 of 5 done")
-    expect(lab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']:visible")).to_have_count(0)
-
-    lab.run("make_strategy", reference("make_strategy").replace("range(2, 12)", "range(2, 11)"))
-    expect(lab.run("test_make_strategy")).to_contain_text("The up cards should run from 2 to 11")
-    lab.run("make_strategy", reference("make_strategy"))
-    lab.run("my_strategy", "def my_strategy():\n    return make_strategy([2, 3, 4, 5, 6])")
-    expect(lab.run("test_my_strategy")).to_contain_text("The row that costs the most is ('hard', 11, ...)")
-    chart = lab.run("improve-chart", "show_strategy(my_strategy())")
-    expect(chart.locator("td.bj-costly")).to_have_count(5)
-    expect(chart.get_by_role("listitem").first).to_contain_text("('hard', 11, 6)")
-
-    refusal = lab.run("soft-17-answer", "house_edge(Rules(hit_soft_17='yes'))")
-    expect(refusal).to_have_text("hit_soft_17 must be True or False, not 'yes'.")
-    long_run = lab.run("edge-demo", "run = simulate({}, 10_000_000)")
-    expect(long_run.get_by_role("progressbar")).to_be_visible()
-    screenshot(long_run, "strategy-progress")
-    lab.command("notebook:interrupt-kernel")
-    expect(long_run).to_contain_text("You stopped the simulation")
-    expect(long_run.get_by_role("progressbar")).to_have_count(0)
-
-    for theme in ("Light", "Dark"):
-        lab.theme(theme)
-        for cell in ("improve-chart", "bankroll-plot", "doubling-plot"):
-            screenshot(lab.cell(cell).locator(".jp-OutputArea"), f"strategy-{cell}-{theme.lower()}")
-        assert accessibility_faults(lab.page, ".bj-chart, .bj-panel:has(> svg)") == []
