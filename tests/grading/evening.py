@@ -2,14 +2,20 @@
 
 import csv
 import shutil
-from contextlib import chdir
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir, nullcontext
 
 import pytest
-from nbgrader.api import Gradebook
 
 from blackjack_helpers.ipynb import read_notebook, write_notebook
 from blackjack_tools.cli import main
+from blackjack_tools.course import Course
+from blackjack_tools.grading import autograde
+from blackjack_tools.grading.gradebook.database import open_gradebook
+from blackjack_tools.grading.pool import Pool
 from tests.marking.students import LESSON, ROOT
+
+SHARED_POOL = Pool(ThreadPoolExecutor(1), 1)
 
 
 class Evening:
@@ -48,7 +54,7 @@ class Evening:
         return (self.out / "feedback" / f"{student}.html").read_text(encoding="utf-8")
 
     def gradebook(self):
-        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "blackjack")
+        return open_gradebook(Course.at(self.root))
 
     def edit_master(self, change):
         path = self.root / "solutions" / LESSON / f"{LESSON}.ipynb"
@@ -59,5 +65,13 @@ class Evening:
 
 
 @pytest.fixture
-def evening(tmp_path, capsys):
+def evening(tmp_path, capsys, monkeypatch):
+    """Starting workers is most of a small run's time, so these evenings share one. Notebooks are marked as ever."""
+    monkeypatch.setattr(autograde, "open_pool", lambda jobs, scheduler: nullcontext(SHARED_POOL))
+    return Evening(tmp_path, capsys)
+
+
+@pytest.fixture
+def real_evening(tmp_path, capsys):
+    """Each run starts its own workers."""
     return Evening(tmp_path, capsys)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 from copy import deepcopy
 from importlib.metadata import packages_distributions
 
@@ -12,6 +13,7 @@ import psutil
 import pytest
 from nbgrader.utils import determine_grade, is_grade
 
+from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.runner.origin import PACKAGES
 from blackjack_tools.course import Course
@@ -20,6 +22,7 @@ from blackjack_tools.grading.records import Grading, Store, StudentRecord
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.summary import Summary
 from blackjack_tools.lms import Person, Register
+from blackjack_tools.marking.result import Result
 from tests.lms.samples import CANVAS, make_zip, save
 from tests.marking.students import LESSON, WRONG_TEN, Work, assignment_of
 
@@ -28,8 +31,8 @@ ONLY_VISIBLE = Work().write("hand_points", Work()["hand_points"]["source"] + " +
 COMMAND = [sys.executable, "-m", "blackjack_tools", "grade", LESSON, "class", "--out", "out"]
 
 
-@pytest.mark.slow
-def test_from_a_canvas_download_to_its_gradebook_and_then_a_late_file(evening):
+def test_from_a_canvas_download_to_its_gradebook_and_then_a_late_file(real_evening):
+    evening = real_evening
     files = {"nunezjose_11_501_mine.ipynb": ONLY_VISIBLE.data(), "leesam_LATE_12_502_a.ipynb": RIGHT.data()}
     files |= {"leesam_13_503_work.pdf": b"%PDF", "stranger_99_504_a.ipynb": RIGHT.data()[:500]}
     download, roster = make_zip(evening.root, files), save(evening.root, CANVAS)
@@ -57,7 +60,6 @@ def test_from_a_canvas_download_to_its_gradebook_and_then_a_late_file(evening):
         assert (submission.score, submission.late_submission_penalty, submission.max_score) == (13, 6.5, 15)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["homework", LESSON])
 def test_a_lone_file_never_takes_the_place_of_a_namesake(evening, name):
     evening.grade(RIGHT.save(evening.root / "monday" / f"{name}.ipynb"))
@@ -71,7 +73,6 @@ def test_a_lone_file_never_takes_the_place_of_a_namesake(evening, name):
         assert [each.student.id for each in gradebook.assignment_submissions(LESSON)] == ["bob"]
 
 
-@pytest.mark.slow
 def test_the_exchanges_receipts_follow_a_submission_even_if_its_notebook_is_unchanged(evening):
     folder = RIGHT.save(evening.root / "submitted" / "ada" / LESSON / f"{LESSON}.ipynb").parent
     for day in (1, 2):
@@ -112,7 +113,6 @@ def test_a_doubtful_roster_is_refused_before_anything_runs(evening):
     assert not (evening.root / "gradebook.db").exists()
 
 
-@pytest.mark.slow
 def test_written_answers_go_out_and_come_back(evening):
     evening.hand_in(ada=RIGHT, bob=Work().write("explain_dealing", "=1+1"), cy=Work(solved=False))
     evening.grade("class")
@@ -148,7 +148,6 @@ def test_a_student_is_found_as_a_spreadsheet_rewrites_the_id(known, typed, tmp_p
     assert [row.student for row in read_marking_sheets([sheet], assignment_of(), register)] == [known]
 
 
-@pytest.mark.slow
 def test_a_manual_mark_is_flagged_when_a_corrected_test_overtakes_it(evening):
     evening.hand_in(ada=WRONG, bob=RIGHT)
     appeals = save(evening.root, "student,question,mark\nada,test_hand_points,1\nbob,test_hand_points,2")
@@ -162,8 +161,9 @@ def test_a_manual_mark_is_flagged_when_a_corrected_test_overtakes_it(evening):
 
 
 def test_the_summary_names_those_whom_the_clock_stopped(capsys):
-    repairs = {"ada": ["put back a missing cell: setup", "the clock stopped test_shuffle"], "bob": []}
-    records = [StudentRecord(Person(student), grading=Grading(repairs=notes)) for student, notes in repairs.items()]
+    stopped = Result(Verdict("make_deck", Status.FAILING, "", by_clock=True))
+    gradings = {"ada": Grading(results={"test_make_deck": stopped}), "bob": Grading(repairs=["ignored exit()"])}
+    records = [StudentRecord(Person(student), grading=grading) for student, grading in gradings.items()]
     summary = Summary()
     summary.add_class([Scorecard(record, assignment_of(), {}) for record in records], {})
     summary.print()
@@ -178,7 +178,6 @@ def count_cards(student, hand):
 """
 
 
-@pytest.mark.slow
 def test_a_corrected_master_reaches_the_marks_and_manual_ones_stay(evening):
     evening.hand_in(ada=Work().add("def count_cards(hand):\n    return len(hand)", "play"), bob=WRONG)
     evening.grade("class")
@@ -216,7 +215,6 @@ def test_a_corrected_master_reaches_the_marks_and_manual_ones_stay(evening):
     assert "passes none of its own tests" in evening.grade(status=1)
 
 
-@pytest.mark.slow
 def test_names_and_output_stay_text(evening):
     attack = "<script>alert(1)</script>"
     work = Work().write("hand_points", f"def hand_points(hand):\n    raise ValueError({attack!r} + '\\ud800')")
@@ -228,9 +226,8 @@ def test_names_and_output_stay_text(evening):
     assert "<script" not in evening.page(student) + (evening.out / "report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
-def test_the_portable_path_and_a_dask_cluster_give_the_same_marks(evening):
-    distributed = pytest.importorskip("distributed")
+def test_the_portable_path_and_a_dask_cluster_give_the_same_marks(real_evening):
+    evening, distributed = real_evening, pytest.importorskip("distributed")
     evening.hand_in(ada=RIGHT, bob=WRONG, cy=ONLY_VISIBLE, di=Work(solved=False))
     evening.grade("class")
     forked = evening.sheet(), evening.page("bob")
@@ -243,9 +240,8 @@ def test_the_portable_path_and_a_dask_cluster_give_the_same_marks(evening):
     assert (evening.sheet(), evening.page("bob")) == forked
 
 
-@pytest.mark.slow
 def test_a_second_run_waits_and_a_killed_run_loses_nothing(evening):
-    hanging = Work().write("deal_card", "def deal_card(deck, hand):\n    sum(range(10 ** 15))")
+    hanging = Work().write("play_blackjack_hand", "def play_blackjack_hand(deck):\n    sum(range(10 ** 15))")
     evening.hand_in(ada=RIGHT, bob=WRONG, cy=hanging)
     store = Store(Course.at(evening.root), LESSON)
     with store.locked():
@@ -259,12 +255,16 @@ def test_a_second_run_waits_and_a_killed_run_loses_nothing(evening):
     workers = run.children(recursive=True)
     run.kill()
     run.communicate()
-    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(workers, timeout=5)[1])
+    deadline = time.monotonic() + 5
+    for worker in workers:
+        with suppress(psutil.NoSuchProcess):
+            while worker.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
     assert "1 run now, 2 unchanged" in evening.grade("class")
-    assert evening.column("total") == {"ada": "13", "bob": "10", "cy": "11"}
+    assert evening.column("total") == {"ada": "13", "bob": "10", "cy": "9"}
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="run_autograder is a bash script")
 def test_the_gradescope_autograder_runs_from_its_zip(evening):
     evening.blackjack("release", "--gradescope", "grader.zip", "--lesson", LESSON)

@@ -1,6 +1,4 @@
 import base64
-import csv
-import subprocess
 import sys
 
 import pytest
@@ -9,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser import accessibility_faults, screenshot
 from tests.jupyter import jupyter_server
 from tests.marking.students import LESSON, WRONG_TEN, Work
+from tests.release.test_stock_nbgrader import QUICK_START, exported_scores
 
 DRAWING = b"""<svg xmlns="http://www.w3.org/2000/svg" width="1200" height="200">
 <script>top.ran = true</script><circle cx="600" cy="100" r="80"/></svg>"""
@@ -26,7 +25,7 @@ def graded(evening):
     return evening
 
 
-def test_the_feedback_and_the_report_in_light_and_dark(graded, page):
+def test_the_feedback_and_the_report_in_light_and_dark_and_on_a_phone(graded, page):
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         page.goto((graded.out / "report.html").as_uri())
@@ -39,15 +38,14 @@ def test_the_feedback_and_the_report_in_light_and_dark(graded, page):
         assert accessibility_faults(page, "main") == []
         screenshot(page.locator("main"), f"feedback-{scheme}")
 
-
-def test_the_pages_fit_a_phone(graded, page):
     page.set_viewport_size({"width": 375, "height": 700})
     for name in ("report.html", "feedback/ada.html"):
         page.goto((graded.out / name).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
-def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
+def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", QUICK_START)
     with jupyter_server([sys.executable, "-m", "jupyterlab", "--allow-root"], graded.root, graded.root) as url:
         page.goto(f"{url}formgrader/manage_submissions/{LESSON}")
         expect(page.locator("tbody tr", has_text="ada")).to_contain_text("8 / 15")
@@ -64,10 +62,8 @@ def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page):
         screenshot(page, "formgrader")
     graded.grade()
     assert graded.column("total")["ada"] == "9.5"
-    subprocess.run([sys.executable, "-m", "nbgrader", "export", "--to", "all.csv"], cwd=graded.root, check=True)
-    with (graded.root / "all.csv").open(encoding="utf-8") as file:
-        exported = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
-    assert exported == {"ada": "9.5", "bob": "10.0", "cy": "0.0", "di": "13.0"}
+    exported = {student: score for (student, _), score in exported_scores(graded.root).items()}
+    assert exported == {"ada": 9.5, "bob": 10, "cy": 0, "di": 13}
 
 
 def test_each_mistake_says_who_made_it_and_unknown_causes_stay_apart(evening, page):

@@ -1,15 +1,12 @@
 """Lateness that Canvas, Moodle or nbgrader knows of."""
 
-import subprocess
-import sys
 from datetime import timedelta
 
 import pytest
 
 from tests.lms.samples import make_zip, save
 from tests.marking.students import LESSON, Work
-
-pytestmark = pytest.mark.slow
+from tests.release.test_stock_nbgrader import nbgrader
 
 RIGHT = Work()
 WORKSHEET = """\
@@ -80,11 +77,10 @@ def test_the_gradebooks_due_date_and_extensions_count(evening):
 
 def test_a_penalty_that_stock_nbgrader_stored_stays_until_it_is_overruled(evening):
     collect(evening)
-    nbgrader = [sys.executable, "-m", "nbgrader"]
-    subprocess.run([*nbgrader, "generate_assignment", LESSON], cwd=evening.root, check=True)
+    nbgrader("generate_assignment", LESSON, cwd=evening.root)
     set_due_date(evening)
     zero = "--LateSubmissionPlugin.penalty_method=zero"
-    subprocess.run([*nbgrader, "autograde", LESSON, "--student", "bob", zero], cwd=evening.root, check=True)
+    nbgrader("autograde", LESSON, "--student", "bob", zero, cwd=evening.root)
     for options in ([], ["--due", "2026-03-01 UTC"]):
         assert "bob: 13 off" in evening.grade(*options)
         assert evening.column("total") == {"ada": "13", "bob": "0"}

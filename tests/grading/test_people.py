@@ -6,8 +6,6 @@ from nbgrader.api import SubmittedAssignment
 from tests.lms.samples import CANVAS, make_zip, save
 from tests.marking.students import LESSON, WRONG_TEN, Work
 
-pytestmark = pytest.mark.slow
-
 RIGHT, WRONG = Work(), Work().write("hand_points", WRONG_TEN)
 DOWNLOAD = {"nunezjose_11_501_a.ipynb": RIGHT.data(), "leesam_12_502_a.ipynb": WRONG.data()}
 LATE = ["--due", "2026-03-01 23:59", "--penalty", "10%/day", "--handed-in", "2026-03-03 09:15"]

@@ -39,7 +39,7 @@ def copied(evening):
     return evening
 
 
-def test_a_renamed_copy_and_the_master_are_listed_and_keep_their_marks(copied):
+def test_a_renamed_copy_and_the_master_are_listed_with_their_marks_until_they_are_forgotten(copied):
     found = similar(copied)
     assert found.keys() == {("ada", "bob"), ("cy", "master")}
     assert "hand_points: the same code, apart from names" in found["ada", "bob"]
@@ -47,8 +47,6 @@ def test_a_renamed_copy_and_the_master_are_listed_and_keep_their_marks(copied):
     assert [copied.column("total")[student] for student in ("ada", "bob", "cy")] == ["3", "3", "13"]
     assert "bob" not in copied.page("ada")
 
-
-def test_a_pair_goes_when_one_of_them_is_forgotten(copied):
     copied.grade("--forget", "bob", "--forget", "cy")
     assert (copied.out / "similar.csv").read_text(encoding="utf-8") == "student,other,evidence\n"
 
@@ -84,6 +82,7 @@ def test_the_report_shows_a_pair_side_by_side(copied, page):
         screenshot(pair, f"similar-{scheme}")
 
 
+@pytest.mark.slow
 def test_nine_in_ten_planted_copies_are_found_in_a_class_of_300():
     generated = GeneratedClass(LESSON, 300, seed=0, copies=20, rings=(3, 5), masters=4)
     flagged = generated.flagged()

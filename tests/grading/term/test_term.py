@@ -13,8 +13,6 @@ from tests.lms.samples import make_folder
 from tests.marking.students import LESSON, ROOT, Work
 from tests.released.using import FROZEN
 
-pytestmark = pytest.mark.slow
-
 SECOND = "02_dictionaries"
 ROSTER = (
     "username,name,01_lists,02_dictionaries\n"
@@ -105,6 +103,7 @@ def test_extra_credit_is_no_part_of_the_maximum(evening):
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from nbgrader's own add_submission
 def test_the_first_releases_records_and_stock_nbgraders_show(evening):
     shutil.copytree(FROZEN / "course", evening.root, dirs_exist_ok=True)
+    shutil.copy(ROOT / "nbgrader_config.py", evening.root)
     with evening.gradebook() as gradebook:
         gradebook.add_assignment("essay")
         gradebook.add_notebook("part", "essay")
