@@ -1,4 +1,4 @@
-"""A large matrix of cases runs a seeded share by default, and all of them with `--whole`."""
+"""By default a large matrix runs a seeded share of its cases, and a `weekly` test none. `--whole` runs everything."""
 
 import hashlib
 from collections import defaultdict
@@ -7,7 +7,7 @@ import pytest
 
 
 def pytest_addoption(parser):
-    parser.addoption("--whole", action="store_true", help="run every case of the large matrices, not a seeded share")
+    parser.addoption("--whole", action="store_true", help="also run the weekly tests, and every case of a matrix")
 
 
 def seeded_share(cases, count, key=repr):
@@ -25,11 +25,12 @@ def share(pytestconfig):
 
 def pytest_collection_modifyitems(config, items):
     """For a parametrized test: `@pytest.mark.share(20)`."""
-    matrices = defaultdict(list)
+    matrices, left_out = defaultdict(list), set()
     for item in [] if config.getoption("whole") else items:
-        if marker := item.get_closest_marker("share"):
+        if item.get_closest_marker("weekly"):
+            left_out.add(item)
+        elif marker := item.get_closest_marker("share"):
             matrices[item.nodeid.partition("[")[0], *marker.args].append(item)
-    left_out = set()
     for (_, count), cases in matrices.items():
         left_out |= set(cases) - set(seeded_share(cases, count, key=lambda item: item.nodeid))
     config.hook.pytest_deselected(items=list(left_out))

@@ -60,6 +60,7 @@ def test_the_wheel_releases_and_grades_outside_the_checkout(installed, tmp_path)
         ]
 
 
+@pytest.mark.weekly
 def test_a_failed_install_says_why_and_is_tried_again(tmp_path):
     for name in ("start.py", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)

@@ -59,7 +59,7 @@ def repairs_that_answer(test, cells):
 
 
 @pytest.mark.slow
-@pytest.mark.share(2)
+@pytest.mark.share(1)
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_varied_notebooks_get_nbgraders_marks_or_a_repair_for_each_gain(lesson, tmp_path, share):
     stock, ours = (course_with_a_class(tmp_path / name, lesson, share(range(8), 3)) for name in ("stock", "ours"))

@@ -75,6 +75,7 @@ def test_the_gradebooks_due_date_and_extensions_count(evening):
     assert evening.column("total")["bob"] == "11.7"
 
 
+@pytest.mark.weekly
 def test_a_penalty_that_stock_nbgrader_stored_stays_until_it_is_overruled(evening):
     collect(evening)
     nbgrader("generate_assignment", LESSON, cwd=evening.root)

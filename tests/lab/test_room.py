@@ -30,6 +30,7 @@ def test_a_student_gets_line_numbers_and_no_news_or_instructors_tools(lab):
     assert "lineNumbers" not in chosen and "fetchNews" not in chosen
 
 
+@pytest.mark.weekly
 def test_the_users_own_settings_win(lab):
     lab.settings("notebook-extension/tracker", codeCellConfig={"lineNumbers": False})
     lab.settings("apputils-extension/notification", fetchNews="none")

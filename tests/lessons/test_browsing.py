@@ -1,11 +1,13 @@
 """What the lessons say about JupyterLab itself."""
 
+import pytest
 from playwright.sync_api import expect
 
 from blackjack_helpers.ipynb import nbgrader_of
 from tests.marking.students import Work
 
 
+@pytest.mark.weekly
 def test_a_link_opens_the_next_lesson(lab):
     lab.open("03_dealer/03_dealer.ipynb")
     lab.page.locator(".jp-NotebookPanel a[href*='04_terminal.ipynb']").last.click()
@@ -17,6 +19,7 @@ def test_a_link_opens_the_next_lesson(lab):
     expect(lab.page.locator(".jp-DirListing-content")).to_contain_text("04_terminal.ipynb")
 
 
+@pytest.mark.weekly
 def test_a_game_is_typed_in_a_console_beside_the_notebook(lab):
     work = Work("01_lists").delete("hand_in")
     work.cells[:] = [cell for cell in work.cells if nbgrader_of(cell) or cell["id"] in ("progress", "typing")]

@@ -95,6 +95,7 @@ def closed_table():
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.share(3)
 def test_after_every_instruction_and_a_restart_all_is_passed_and_playable(lesson, tmp_path, closed_table):
     path = saved(Work(lesson), tmp_path, lesson)
     waiting, left_raising = list(EDITS[lesson]), {}

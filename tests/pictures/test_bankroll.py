@@ -131,6 +131,7 @@ def overlap(a, b):
     return a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
 
 
+@pytest.mark.weekly
 def test_plots_are_legible_in_jupyterlab(lab):
     calls = (f"plot_bankroll({arguments})" for arguments in SCENES.values())
     lab.open_cells("plots", "from blackjack_helpers import plot_bankroll", *calls)

@@ -87,6 +87,7 @@ def test_deleted_tests_are_restored_and_feedback_keeps_hidden_tests_hidden(tmp_p
 
 
 @needs_exchange
+@pytest.mark.weekly
 def test_a_lesson_goes_round_the_exchange(tmp_path, tmp_path_factory):
     course = course_with("03_dealer", tmp_path_factory.mktemp("course"))
     (tmp_path / "nbgrader_config.py").write_text(

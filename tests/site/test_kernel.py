@@ -24,6 +24,7 @@ def site(opened):
 
 
 @pytest.mark.parametrize("stuck", ["while True:\n    pass", "import time\ntime.sleep(1000)", "input('Name? ')"])
+@pytest.mark.share(1)
 def test_the_stop_button_ends_a_cell_and_keeps_the_work(site, stuck):
     site.fill({"hand_points": WRONG_TEN + f"\n# {stuck!r}"})
     site.python("before_the_stop = True")
@@ -37,6 +38,7 @@ def test_the_stop_button_ends_a_cell_and_keeps_the_work(site, stuck):
     assert (cells["running-demo"], cells["hand_points"]) == (stuck, WRONG_TEN + f"\n# {stuck!r}")
 
 
+@pytest.mark.weekly
 def test_floods_and_runaways_end_by_themselves(site):
     site.run("setup")
     for source, expected in {
@@ -70,6 +72,7 @@ def test_hand_in_runs_the_saved_file_afresh(site):
     expect(report.get_by_role("button", name="Download")).to_be_visible()
 
 
+@pytest.mark.weekly
 def test_a_question_outlasts_the_browsers_patience(site):
     output = site.run("running-demo", "print('Hello,', input('Name? '))")
     expect(output.locator("input")).to_be_visible()
@@ -98,6 +101,7 @@ def test_sample_answers_get_the_verdict_that_they_get_on_a_laptop(site, share):
     assert dict(verdicts_in(site, samples)) == {sample.where: sample.label for sample in samples}
 
 
+@pytest.mark.weekly
 def test_typed_input_works_after_a_hard_reload(site):
     """It comes last, as the others are for a first visit."""
     site.wait_until_saved()

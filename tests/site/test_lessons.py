@@ -77,8 +77,8 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     assert_full_marks(site.download(report.get_by_role("button", name="Download 01_lists.ipynb"), tmp_path), "01_lists")
 
 
-@pytest.mark.share(1)
 @pytest.mark.parametrize("lesson", LESSONS[1:])
+@pytest.mark.weekly
 def test_right_answers_play_on_a_dark_tablet_and_get_full_marks(computer, lesson, tmp_path):
     site = computer(viewport={"width": 768, "height": 1024}, color_scheme="dark", has_touch=True)
     site.open(f"{lesson}/{lesson}.ipynb").solve(lesson)
@@ -108,6 +108,7 @@ def test_right_answers_play_on_a_dark_tablet_and_get_full_marks(computer, lesson
     assert_full_marks(site.download(report.get_by_role("button", name="Download"), tmp_path), lesson)
 
 
+@pytest.mark.weekly
 def test_lesson_4s_files_last_and_its_program_plays_in_a_console(site):
     path = "04_terminal/04_terminal.ipynb"
     site.open(path).solve("04_terminal")

@@ -46,6 +46,7 @@ def test_a_new_build_replaces_the_old_one_and_nothing_else(week_1):
     assert "02_dictionaries" not in (week_1 / "index.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.weekly
 def test_lessons_are_added_corrected_and_dropped_and_another_course_is_apart(site, server, www, week_1):
     autumn = Site(site.page, f"{server.url}autumn/")
 

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.website import LESSON_1, PlainFiles
 
 
+@pytest.mark.weekly
 def test_a_download_that_breaks_off_is_reported(site, monkeypatch):
     send = PlainFiles.copyfile
     monkeypatch.setattr(PlainFiles, "copyfile", lambda self, *files: ".wasm" in self.path or send(self, *files))
@@ -10,6 +12,7 @@ def test_a_download_that_breaks_off_is_reported(site, monkeypatch):
     expect(site.bar).to_contain_text("Python could not start")
 
 
+@pytest.mark.weekly
 def test_with_no_service_worker_and_no_type_for_webassembly_only_typing_fails(site, monkeypatch):
     monkeypatch.setitem(PlainFiles.extensions_map, ".wasm", "application/octet-stream")
     site.page.add_init_script("delete Navigator.prototype.serviceWorker")  # as on a plain http:// address

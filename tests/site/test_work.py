@@ -3,6 +3,7 @@
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from blackjack_helpers.ipynb import read_notebook
@@ -63,10 +64,12 @@ def test_a_backup_carries_it_to_another_computer_and_displaces_nothing(computer,
     assert [cell["source"] for cell in campus.cells().values()] == [c["source"] for c in read_notebook(old)["cells"]]
 
 
+@pytest.mark.weekly
 def test_a_renamed_lesson_with_a_stray_loop_is_handed_in_and_a_clean_one_takes_its_place(site):
     site.open().solve("01_lists")
     site.run("setup")
     site.fill({"running-demo": "while True:\n    pass"})
+    site.wait_until_saved()
     site.page.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")
     expect(site.run("hand_in").get_by_role("button", name="Download mine.ipynb")).to_be_visible()
     expect(site.cell("hand_in")).to_contain_text("5 of 5 checks pass")

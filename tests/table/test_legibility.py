@@ -73,6 +73,7 @@ def read_phone(page, moment):
             expect(button).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.weekly
 def test_five_long_names_and_three_split_seats_can_be_read(tmp_path, visit):
     with hosted(tmp_path, f"{DEAL} {DRAWS}", shared=True) as link:
         phone = visit(link.url(), PHONES[0], NAMES[0])

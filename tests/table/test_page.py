@@ -1,5 +1,6 @@
 """What people see, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
@@ -7,6 +8,7 @@ from tests.table.hosting import Guest, hosted
 from tests.table.visiting import DESKTOP, OLD_PROJECTOR, PHONE, PROJECTOR, look_at, press
 
 
+@pytest.mark.weekly
 def test_a_full_table_with_four_split_hands_fits_every_screen(tmp_path, visit):
     deal = "8♠ K♥ 5♦ A♣ 9♥  6♦  8♥ 7♣ 6♠ Q♦ 4♣  10♠"
     draws = "8♦ 8♣  3♥ K♣  9♦  2♠ A♦  2♥ 3♣ 4♦  Q♠  10♥  2♦"

@@ -38,6 +38,7 @@ def out_of_view(lab, table):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.share(1)
 def test_four_hands_the_coach_and_the_faults_are_in_view_with_the_buttons(shared_lab, share, screen):
     lab, (width, height) = shared_lab, SCREENS[screen]
     lab.page.set_viewport_size({"width": width, "height": height})

@@ -14,7 +14,7 @@ from blackjack_tools.packages import HELPERS, TOOLS
 
 MAX_MEMORY_MB = 400
 MAX_FILE_MB = 10
-MAX_CPU_SECONDS = 3600  # ends a process whose supervisor has crash
+MAX_CPU_SECONDS = 3600  # ends a process whose supervisor has died
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 # From the kernel's linux/landlock.h, seccomp.h, filter.h, prctl.h and audit.h.
