@@ -19,7 +19,7 @@ dependencies:
   - sqlalchemy>=1.4
   - tornado>=6.4
   - tqdm>=4.66
-  - traitlets>=5.9
+  - traitlets>=5.13
   - python-tzdata
   - pip
   - pip:

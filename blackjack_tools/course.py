@@ -84,11 +84,11 @@ class Course:
             raise UserError(f"There is no master {path}. The lessons are: {', '.join(self.lessons())}.")
         return path
 
-    def files_beside_master(self, lesson: str) -> dict[str, bytes]:
-        """The files that go with the student copy, as in stock nbgrader, by their paths in the lesson's folder."""
+    def files_beside_master(self, lesson: str) -> dict[str, Path]:
+        """Everything else in the master's folder, apart from what nbgrader ignores, by its path from there."""
         folder = self.folder("source", ".", lesson)
-        paths = sorted(map(Path, find_all_files(str(folder), [*self.directory.ignore, "*.ipynb"])))
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        paths = sorted(map(Path, find_all_files(str(folder), [*self.directory.ignore, ".gitignore"])))
+        return {path.relative_to(folder).as_posix(): path for path in paths if path != folder / f"{lesson}.ipynb"}
 
 
 def _folders_like(pattern: Path) -> dict[str, Path]:

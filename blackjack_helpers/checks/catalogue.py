@@ -10,6 +10,9 @@ from blackjack_helpers.checks import lessons
 from blackjack_helpers.checks.exercise import Exercise, Prediction
 
 T = TypeVar("T")
+MODULES = [module.name for module in pkgutil.iter_modules(lessons.__path__)]
+PRESENT = {lesson: notes for lesson, notes in lessons.CONTENTS.items() if notes.module in MODULES}
+"""A kit or a site lacks the notes of lessons that are not out yet."""
 
 
 class Catalogue(UserDict[str, T]):
@@ -37,25 +40,23 @@ class Catalogue(UserDict[str, T]):
         return sum(1 for _ in self)
 
 
-EXERCISES = Catalogue[Exercise](
-    {name: lesson for lesson, notes in lessons.CONTENTS.items() for name in notes.exercises.split()}
-)
+EXERCISES = Catalogue[Exercise]({name: lesson for lesson, notes in PRESENT.items() for name in notes.exercises.split()})
 PREDICTIONS = Catalogue[Prediction](
-    {name: lesson for lesson, notes in lessons.CONTENTS.items() for name in notes.predictions.split()}
+    {name: lesson for lesson, notes in PRESENT.items() for name in notes.predictions.split()}
 )
 
 
 def load_lesson(lesson: str | None) -> None:
     """One that is not in the table of contents may be in any file."""
-    if lesson in lessons.CONTENTS:
-        importlib.import_module(f"{lessons.__name__}.{lessons.CONTENTS[lesson].module}")
+    if lesson in PRESENT:
+        importlib.import_module(f"{lessons.__name__}.{PRESENT[lesson].module}")
     else:
         load_lessons()
 
 
 def load_lessons() -> None:
-    for module in pkgutil.iter_modules(lessons.__path__):
-        importlib.import_module(f"{lessons.__name__}.{module.name}")
+    for module in MODULES:
+        importlib.import_module(f"{lessons.__name__}.{module}")
 
 
 def exercises_of(lesson: str) -> Iterator[Exercise]:

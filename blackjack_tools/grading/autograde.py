@@ -1,15 +1,12 @@
 """Runs each notebook that has changed, and scores its questions."""
 
-import re
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
 from blackjack_tools.course import Course
 from blackjack_tools.grading.attachments import with_pictures_cut_short
 from blackjack_tools.grading.formgrader import write_notebook_for_formgrader
@@ -17,15 +14,13 @@ from blackjack_tools.grading.options import Options
 from blackjack_tools.grading.pool import Pool, open_pool
 from blackjack_tools.grading.records import Grading, Store, StudentRecord
 from blackjack_tools.marking.assignment import Assignment, Question
+from blackjack_tools.marking.calibration import limits_for_master, limits_for_students
+from blackjack_tools.marking.confine.guard import readable_places
 from blackjack_tools.marking.confine.process import CAN_FORK
-from blackjack_tools.marking.confine.sandbox import readable_places
 from blackjack_tools.marking.limits import Limits
 from blackjack_tools.marking.mark import MarkedNotebook
-from blackjack_tools.marking.source import libraries_of
 
 MAX_ANSWER_CHARACTERS = 30_000  # a spreadsheet's cell holds 32,767
-MASTER_SECONDS, MASTER_WORK = 120, 100_000
-TIMES_THE_MASTER = 5
 
 
 def autograde(
@@ -41,10 +36,10 @@ def autograde(
     to_run = {record.student: record for record in records if _must_run(record, key, store, options)}
     if not to_run:
         return 0, []
+    _refuse_readable_places(course, options)
     with open_pool(options.jobs, options.scheduler) as pool:
         master = course.master(assignment.name)
-        limits, protection, warnings = _try_the_master(pool, master, assignment, options, len(to_run))
-        print(protection, flush=True)
+        limits, warnings = _try_the_master(pool, master, assignment, options, len(to_run))
         files = ((student, store.file_path(record.digest).read_bytes()) for student, record in to_run.items())
         finished = pool.mark_all(files, assignment, limits)
         for student, marked in tqdm(finished, "Grading", len(to_run), unit=" notebooks"):
@@ -54,10 +49,8 @@ def autograde(
             else:
                 record.grading = _grading_of(marked, assignment, key)
                 write_notebook_for_formgrader(marked, assignment, store.notebook_path(student))
-                if marked.outcome.protection not in (protection, "", *warnings):
-                    warnings.append(marked.outcome.protection)
             store.save(record)
-    return len(to_run), warnings + _exposed_places(course, options)
+    return len(to_run), warnings
 
 
 def _must_run(record: StudentRecord, key: str, store: Store, options: Options) -> bool:
@@ -69,12 +62,9 @@ def _must_run(record: StudentRecord, key: str, store: Store, options: Options) -
 
 def _try_the_master(
     pool: Pool, master: Path, assignment: Assignment, options: Options, count: int
-) -> tuple[Limits, str, list[str]]:
+) -> tuple[Limits, list[str]]:
     """Runs the master, to learn what to import beforehand, how much a test may do, and whether the tests work."""
-    may_fork = CAN_FORK and not options.portable
-    work = options.timeout / MAX_CPU_SECONDS
-    limits = Limits(options.timeout, may_fork, _libraries_used(master, assignment), work=work)
-    generous = replace(limits, seconds=max(MASTER_SECONDS, limits.seconds), lesson_work=MASTER_WORK)
+    generous = limits_for_master(read_notebook(master), assignment, options.timeout, CAN_FORK and not options.portable)
     # Each worker gets a copy, so that they all start up at once.
     *_, (_, marked) = pool.mark_all([("", master.read_bytes())] * min(pool.jobs, count), assignment, generous)
     if isinstance(marked, str):
@@ -86,16 +76,9 @@ def _try_the_master(
     ]
     if warnings and not marked.passed:
         raise UserError(f"Nothing was graded, as {master.name} passes none of its own tests. {warnings[0]}")
-    seconds = max(limits.seconds, TIMES_THE_MASTER * marked.outcome.slowest)
-    lesson_work = max(limits.lesson_work, TIMES_THE_MASTER * marked.outcome.heaviest)
-    return replace(limits, seconds=seconds, lesson_work=lesson_work), marked.outcome.protection, warnings
-
-
-def _libraries_used(master: Path, assignment: Assignment) -> tuple[str, ...]:
-    """What the master imports, apart from the files beside it."""
-    beside = {Path(name).parts[0].removesuffix(".py") for name in assignment.files}
-    modules = libraries_of(cell["source"] for cell in read_notebook(master)["cells"] if cell["cell_type"] == "code")
-    return tuple(module for module in modules if re.split("[.:]", module)[0] not in beside)
+    *others, last = marked.outcome.protection
+    print(f"Students' code is kept to its own folder by {', '.join(others)}{' and ' * bool(others)}{last}.", flush=True)
+    return limits_for_students(generous, marked.outcome, options.timeout), warnings
 
 
 def _grading_of(marked: MarkedNotebook, assignment: Assignment, key: str) -> Grading:
@@ -107,6 +90,8 @@ def _grading_of(marked: MarkedNotebook, assignment: Assignment, key: str) -> Gra
         results=marked.results,
         scores={question.name: _score(question, marked, assignment) for question in assignment.questions},
         is_out_of_time=marked.outcome.is_out_of_time,
+        refusals=marked.refusals,
+        hindered=marked.hindered,
     )
 
 
@@ -124,9 +109,7 @@ def _score(question: Question, marked: MarkedNotebook, assignment: Assignment) -
     return 0 if is_untouched else None
 
 
-def _exposed_places(course: Course, options: Options) -> list[str]:
-    warnings = []
-    for secret in filter(None, (course.root, options.submissions, options.out)):
-        if any(secret.resolve().is_relative_to(place.resolve()) for place in readable_places()):
-            warnings.append(f"{secret} lies among Python's own files, so students' code could read it. Move it.")
-    return warnings
+def _refuse_readable_places(course: Course, options: Options) -> None:
+    for private in filter(None, (course.root, options.submissions, options.out)):
+        if any(private.resolve().is_relative_to(place.resolve()) for place in readable_places()):
+            raise UserError(f"{private} lies among Python's own files, which students' code can read. Move it.")

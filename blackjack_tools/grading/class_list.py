@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import parse_notebook
 from blackjack_tools.grading.options import Options
 from blackjack_tools.grading.records import Store, StudentRecord
 from blackjack_tools.grading.timekeeping import Timekeeper, arrival_in, with_worksheet
@@ -19,7 +19,7 @@ from blackjack_tools.lms.owners import is_named_for
 from blackjack_tools.lms.times import in_zone, parse_time, parse_zone
 from blackjack_tools.lms.worksheet import Status
 from blackjack_tools.marking.assignment import Assignment
-from blackjack_tools.marking.mend.repair import is_lesson
+from blackjack_tools.marking.mend.repair import answers_begun
 
 DEADLINE_FLAGS = ("due", "penalty", "extensions")
 ONE_FILE_ONLY = "--handed-in gives the time of one student's file. Name that file as SUBMISSIONS."
@@ -44,10 +44,16 @@ class ClassList:
         """The students whom this run's deadline options reached."""
         self.exceptions = set(store.last_run().exceptions)
         self.forgotten: list[str] = []
+        self.deadlines = store.last_run().deadlines
 
     def register(self, submissions: Sequence[Submission] = ()) -> Register:
         known = [record.person for record in self.records.values()]
         return Register(known + [submission.person for submission in submissions], self.roll)
+
+    def last_deadline(self) -> datetime | None:
+        """The last time until which anyone may hand in, by any run's options, nbgrader or Moodle."""
+        given = map(datetime.fromisoformat, self.deadlines.values())
+        return max(filter(None, [*given, self.stored.due, *self.stored.extensions.values()]), default=None)
 
     def apply_deadline(self) -> None:
         """Holds the deadline against the remembered files, when nothing new is handed in."""
@@ -97,11 +103,11 @@ class ClassList:
 
     def _read_submissions(self, source: Path) -> list[Submission]:
         options, course, lesson = self.options, self.store.course, self.assignment.name
-        is_this_lesson = partial(_is_lesson, self.assignment)
+        work_in = partial(answers_begun, self.assignment)
         if source.resolve() == course.submitted and not course.has_usual_structure:
-            submissions = read_collected(course.collected(lesson), source, lesson, is_this_lesson)
+            submissions = read_collected(course.collected(lesson), source, lesson, work_in)
         else:
-            submissions = read_submissions(source, lesson, is_this_lesson, options.student)
+            submissions = read_submissions(source, lesson, work_in, options.student)
         if not options.handed_in:
             return submissions
         if len(submissions) != 1:
@@ -121,9 +127,21 @@ class ClassList:
         for student, record in self.records.items():
             self.records[student] = timekeeper.settled(record, student in reached, is_named)
         timekeeper.compare_with_moodle(self.records)
+        self._note_deadlines(timekeeper.deadline, reached)
         self.warnings += timekeeper.warnings
         self.settled_now = timekeeper.settled_now
         self.exceptions -= self.settled_now
+
+    def _note_deadlines(self, deadline: Deadline, reached: set[str]) -> None:
+        """Remembers each by where it came from, so that only a correction of that source replaces it."""
+        is_for_one = len(reached) == 1 and len(self.records) > 1
+        in_moodle = [until for entry in self.roll.entries.values() if (until := entry.status.extension)]
+        given = {
+            f"due for {min(reached)}" if is_for_one else "due": deadline.due,
+            f"in {self.options.extensions and self.options.extensions.name}": deadline.last_in_extensions_file,
+            "in Moodle": in_zone(max(in_moodle), deadline.zone) if in_moodle else None,
+        }
+        self.deadlines |= {source: time.isoformat() for source, time in given.items() if time}
 
     def _record_of(self, submission: Submission, deadline: Deadline) -> StudentRecord:
         record = StudentRecord(submission.person, problem=submission.problem, notes=list(submission.notes))
@@ -216,10 +234,3 @@ def _same_file(old: StudentRecord, new: StudentRecord) -> StudentRecord:
         new.is_timed_by_hand = old.is_timed_by_hand or bool(old.time and not old.came_from)
     new.lateness = replace(old.lateness)
     return new
-
-
-def _is_lesson(assignment: Assignment, data: bytes) -> bool:
-    try:
-        return is_lesson(parse_notebook(data), assignment)
-    except UserError:
-        return False

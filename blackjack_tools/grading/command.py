@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
     from blackjack_tools.course import Course
     from blackjack_tools.grading.options import Options
     from blackjack_tools.grading.run import GradingRun
-    from blackjack_tools.grading.settings import read_settings
+    from blackjack_tools.settings import read_settings
 
     arguments.lesson = Path(arguments.lesson).name.removesuffix(".ipynb")  # The Tab key completes it as a path.
     flags = {name: value for name, value in vars(arguments).items() if name not in ("run", "passed_on")}

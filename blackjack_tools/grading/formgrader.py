@@ -29,7 +29,8 @@ def write_notebook_for_formgrader(marked: MarkedNotebook, assignment: Assignment
 def _output(result: Result, points: float) -> dict[str, Any]:
     text = result.verdict.text()
     if not result.passed:
-        return {"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": text.splitlines()}
+        name = "HiddenCaseFailed" if result.is_hidden else "CheckFailed"  # nbgrader's feedback quotes only the second.
+        return {"output_type": "error", "ename": name, "evalue": "", "traceback": text.splitlines()}
     if result.credit is None:
         return {"output_type": "stream", "name": "stdout", "text": text}
     credit = {"text/plain": str(result.score(points))}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from blackjack_helpers.errors import UserError
-from blackjack_tools.grading.settings import FILE, Setting, Settings
+from blackjack_tools.settings import FILE, Setting, Settings
 
 DEFAULTS: dict[str, Any] = {"attempt": "latest", "timeout": 3}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.grading.attachments import illustrated_answers
-from blackjack_tools.grading.pages import feedback_page, report_page
+from blackjack_tools.grading.pages import feedback_page, report_page, reteach_page
 from blackjack_tools.grading.records import Store
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.evidence import Likeness
@@ -25,11 +25,14 @@ def remove_feedback(out: Path, student: str) -> None:
         path.unlink(missing_ok=True)
 
 
-def write_feedback(out: Path, scorecards: Sequence[Scorecard], version: str, store: Store) -> list[Person]:
+def write_feedback(
+    out: Path, scorecards: Sequence[Scorecard], version: str, store: Store, shows_hidden: bool
+) -> list[Person]:
     """Returns those who are in feedback.zip."""
     for scorecard in scorecards:
         illustrated = illustrated_answers(store.notebook_path(scorecard.student), scorecard.record.grading.answers)
-        _write_page(feedback_path(out, scorecard.student), feedback_page(scorecard, version, illustrated))
+        page = feedback_page(scorecard, version, illustrated, shows_hidden)
+        _write_page(feedback_path(out, scorecard.student), page)
     people = {scorecard.student: scorecard.record.person for scorecard in scorecards}
     packed = write_feedback_zip(out / "feedback.zip", people.values(), out / "feedback")
     return [people[student] for student in packed]
@@ -81,6 +84,10 @@ def write_report(
     out: Path, assignment: Assignment, scorecards: Sequence[Scorecard], summary: Summary, similar: Sequence[Likeness]
 ) -> None:
     _write_page(out / "report.html", report_page(assignment, scorecards, summary.concerns, similar))
+
+
+def write_reteach(out: Path, assignment: Assignment, scorecards: Sequence[Scorecard]) -> None:
+    _write_page(out / "reteach.html", reteach_page(assignment, scorecards))
 
 
 def _write_page(path: Path, page: str) -> None:

@@ -1,7 +1,7 @@
-"""A student's feedback and the class's report, each as one page that needs no network and runs no script."""
+"""A student's feedback, the class's report and what to reteach, each as one page with no network and no script."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.pictures.panel import prose, style
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.grading.attachments import Picture
+from blackjack_tools.grading.mistakes import common_mistakes, topics_to_reteach
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.evidence import Likeness
 from blackjack_tools.grading.summary import Concern
@@ -47,20 +48,16 @@ class PassRate:
     share: float
 
 
-@dataclass(frozen=True)
-class CommonMistake:
-    exercise: str
-    students: Sequence[str]
-    example: Verdict
-
-
-def feedback_page(scorecard: Scorecard, version: str, illustrated: Mapping[str, Sequence[str | Picture]]) -> str:
+def feedback_page(
+    scorecard: Scorecard, version: str, illustrated: Mapping[str, Sequence[str | Picture]], shows_hidden: bool
+) -> str:
     return TEMPLATES.get_template("feedback.html").render(
         assignment=scorecard.assignment,
         scorecard=scorecard,
         record=scorecard.record,
         tests_version=version,
         illustrated=illustrated,
+        shows_hidden=shows_hidden,
     )
 
 
@@ -79,6 +76,13 @@ def report_page(
     )
 
 
+def reteach_page(assignment: Assignment, scorecards: Sequence[Scorecard]) -> str:
+    """The common mistakes, for a projector. The template is given nothing that is about one student."""
+    readable = [scorecard for scorecard in scorecards if not scorecard.record.unreadable]
+    topics = topics_to_reteach(readable)[:MOST_MISTAKES]
+    return TEMPLATES.get_template("reteach.html").render(lesson=assignment.name, count=len(readable), topics=topics)
+
+
 def _figures(assignment: Assignment, scorecards: Sequence[Scorecard]) -> dict[str, object]:
     totals = [scorecard.total or 0 for scorecard in scorecards]
     tested = [question for question in assignment.questions if not question.is_written]
@@ -87,7 +91,7 @@ def _figures(assignment: Assignment, scorecards: Sequence[Scorecard]) -> dict[st
         "median": statistics.median(totals),
         "bands": _bands(totals, assignment.maximum),
         "pass_rates": [_pass_rate(question, scorecards) for question in tested],
-        "mistakes": _common_mistakes(scorecards),
+        "mistakes": common_mistakes(scorecards),
     }
 
 
@@ -105,17 +109,3 @@ def _pass_rate(question: Question, scorecards: Sequence[Scorecard]) -> PassRate:
     statuses = Counter(scorecard.record.grading.results[question.name].verdict.status for scorecard in scorecards)
     passed = statuses[Status.PASSED]
     return PassRate(question.title, passed, statuses[Status.NOT_STARTED], passed / len(scorecards))
-
-
-def _common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
-    """Groups the failures by cause. Those with none go together only if they showed the same thing."""
-    failures: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
-    for scorecard in scorecards:
-        for test, result in scorecard.record.grading.results.items():
-            if (verdict := result.verdict).status is Status.FAILING:
-                failures[test.removeprefix("test_"), verdict.mistake or verdict.text()][scorecard.student] = verdict
-    mistakes = [
-        CommonMistake(exercise, list(verdicts), next(iter(verdicts.values())))
-        for (exercise, _), verdicts in failures.items()
-    ]
-    return sorted(mistakes, key=lambda mistake: len(mistake.students), reverse=True)

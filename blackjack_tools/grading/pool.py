@@ -13,8 +13,7 @@ import psutil
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.marking.assignment import Assignment
-from blackjack_tools.marking.confine.process import CannotStart
-from blackjack_tools.marking.limits import Limits
+from blackjack_tools.marking.limits import ComputerFault, Limits
 from blackjack_tools.marking.mark import MarkedNotebook, mark_notebook
 
 MOST_JOBS_ON_WINDOWS = 61
@@ -36,7 +35,8 @@ class Pool:
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 if error := future.exception():
-                    raise UserError(f"Grading stopped: {error} What was finished is kept, so run it again.")
+                    cause = error if isinstance(error, UserError) else f"{error!r}."
+                    raise UserError(f"Grading stopped: {cause} What was finished is kept, so run it again.")
                 yield running.pop(future), future.result()
 
 
@@ -78,7 +78,7 @@ def _end_with_parent() -> None:
 def _mark(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook | str:
     try:
         return mark_notebook(data, assignment, limits)
-    except (CannotStart, OSError):
+    except (ComputerFault, OSError, MemoryError):
         raise
     except UserError as problem:
         return str(problem).rstrip(".")

@@ -38,6 +38,9 @@ class Grading:
     results: dict[str, Result] = field(default_factory=dict)
     scores: dict[str, float | None] = field(default_factory=dict)  # None where a person must mark
     is_out_of_time: bool = False
+    refusals: list[str] = field(default_factory=list)
+    hindered: list[str] = field(default_factory=list)
+    """The tests that a refusal may have failed."""
 
     @property
     def clock_notes(self) -> list[str]:
@@ -144,6 +147,8 @@ class LastRun:
     """The rows of the last roster that the LMS has excused from this lesson."""
     exceptions: list[str] = field(default_factory=list)
     """The students whose file was graded on its own with deadline flags, which course.toml does not undo."""
+    deadlines: dict[str, str] = field(default_factory=dict)
+    """The due dates and last extensions that any run was given, by their source."""
 
 
 class Store:

@@ -1,6 +1,7 @@
 """One run of `blackjack grade`. Whatever the instructor may have got wrong is refused before any notebook runs."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
@@ -53,11 +54,11 @@ class GradingRun:
             self.summary.warn(*about_the_tests, *class_list.warnings)
             scorecards = self._enter_in_gradebook(class_list, entered, filled_rows)
             self._forget(class_list.forgotten)
-            self._write_out_folder(scorecards, register.matching)
+            self._write_out_folder(scorecards, register.matching, class_list.last_deadline())
 
         print(f"\n{headline(assignment.name, scorecards, run_now)}")
         self.summary.print()
-        print(f"Open {options.out / 'report.html'}. Beside it are grades.csv and feedback/.")
+        print(f"Open {options.out / 'report.html'}. Beside it are grades.csv, feedback/ and reteach.html.")
 
     def _read_roster(self) -> Roster | None:
         options = self.options
@@ -141,7 +142,9 @@ class GradingRun:
         if roster:
             excused = [str(entry) for entry in roster.export.entries if roster.is_excused(entry)]
         place = out.relative_to(root) if out.is_relative_to(root) else out
-        self.store.save_last_run(LastRun(place.as_posix(), excused, sorted(class_list.exceptions)))
+        self.store.save_last_run(
+            LastRun(place.as_posix(), excused, sorted(class_list.exceptions), class_list.deadlines)
+        )
 
     def _save_changed(self, records: Mapping[str, StudentRecord], earlier: Mapping[str, StudentRecord]) -> None:
         for student, record in records.items():
@@ -166,9 +169,17 @@ class GradingRun:
             if (folder := self.course.folder("submitted", student, self.options.lesson)).is_dir():
                 self.summary.warn(f"Move {folder} away, or Formgrader and the next run will find {student} again.")
 
-    def _write_out_folder(self, scorecards: Sequence[Scorecard], matching: Matching) -> None:
+    def _write_out_folder(
+        self, scorecards: Sequence[Scorecard], matching: Matching, last_deadline: datetime | None
+    ) -> None:
         out, summary = self.options.out, self.summary
-        packed = out_folder.write_feedback(out, scorecards, self.version, self.store)
+        is_open = bool(last_deadline and last_deadline > datetime.now(UTC))
+        packed = out_folder.write_feedback(out, scorecards, self.version, self.store, shows_hidden=not is_open)
+        if is_open and any(result.is_hidden for each in scorecards for result in each.record.grading.results.values()):
+            summary.warn(
+                f"Work is due until {last_deadline:%Y-%m-%d %H:%M}, so the feedback shows no hidden case. "
+                "To add them, run this again after that."
+            )
         out_folder.write_grades(out, self.assignment, scorecards)
         warnings = write_marking_sheet(out / "marking.csv", scorecards)
         summary.warn(*warnings)
@@ -191,3 +202,4 @@ class GradingRun:
                 f"Alike, with no mark changed: {counted(len(similar), 'pair')}. See the report or similar.csv."
             )
         out_folder.write_report(out, self.assignment, scorecards, summary, similar)
+        out_folder.write_reteach(out, self.assignment, scorecards)

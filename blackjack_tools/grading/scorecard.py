@@ -71,6 +71,7 @@ class Scorecard:
     def notes(self) -> list[str]:
         record = self.record
         notes = [record.unreadable] if record.unreadable else record.repairs + record.grading.clock_notes
+        notes += record.grading.refusals
         if record.grading.release not in ("", self.assignment.version):
             notes.append(f"started from an older release ({record.grading.release})")
         notes += [*record.notes, *filter(None, [record.which_attempt]), *record.lateness.notes]

@@ -45,6 +45,14 @@ class Summary:
             "The clock stopped a test. A busy machine may be the cause, and --timeout raises the limit",
             [each.student for each in records if each.grading.clock_notes],
         )
+        self.add(
+            "The grader refused something, and a test failed. If that was the cause, give the mark by hand",
+            [
+                f"{each.student}: {', '.join(each.grading.hindered)} ({each.grading.refusals[0]})"
+                for each in records
+                if each.grading.hindered
+            ],
+        )
         self.add("Late", [each.student for each in records if each.lateness.late == "yes"])
         self.add(
             "The late penalty could not be applied. To apply it, grade the file on its own with --handed-in TIME",

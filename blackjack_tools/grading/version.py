@@ -14,11 +14,12 @@ COMMENT_OR_BLANK = re.compile(rb"\s*(#.*)?")
 
 
 def tests_version(assignment: Assignment) -> str:
-    """Covers the lesson's code and graded cells, the files beside it, and the Python that runs while it is marked."""
+    """Covers the lesson's code and graded cells, the files that it uses, and the Python that marks it."""
     cells = [assignment.hidden.get(grade_id_of(cell), cell) for cell in assignment.release["cells"]]
     lesson = [(cell["source"], nbgrader_of(cell)) for cell in cells if cell["cell_type"] == "code" or grade_id_of(cell)]
+    files = assignment.files | assignment.hidden_files
     code = package_files(["marking", "grading/autograde.py"])
-    parts = [json.dumps([lesson, list(assignment.files)], sort_keys=True).encode("ascii"), *assignment.files.values()]
+    parts = [json.dumps([lesson, list(files)], sort_keys=True).encode("ascii"), *files.values()]
     parts += [_without_comments(source) for path, source in code.items() if _can_change_a_mark(path)]
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:8]
 

@@ -65,6 +65,8 @@ class Deadline:
     extensions: dict[str, datetime] = field(default_factory=dict)  # by student id
     warnings: tuple[str, ...] = ()
     in_extensions_file: frozenset[str] = frozenset()
+    last_in_extensions_file: datetime | None = None
+    """Anyone's, whether or not they have handed in."""
 
     def counted_attempt(self, submission: Submission) -> Attempt:
         """Picks the attempt that counts. The submission must have at least one."""
@@ -142,7 +144,8 @@ def read_deadline(
     if not time:
         return Deadline(rule=rule, penalty=share, per_day=per_day)
     zone = zone or (time.tzinfo if due else None)
-    from_file, warnings = _read_extensions(extensions, Register(people, roll), time, zone) if extensions else ({}, [])
+    register = Register(people, roll)
+    from_file, last, warnings = _read_extensions(extensions, register, time, zone) if extensions else ({}, None, [])
     extended = {student: until for student, until in stored.extensions.items() if until > time} | from_file
     if timeless := sum(arrival.time is None for arrival in arrivals):
         instead = f"follows the due date set in {flagged[0]}" if flagged else "is 'unknown'"
@@ -150,7 +153,7 @@ def read_deadline(
     if any(arrival.time and not arrival.time.tzinfo for arrival in arrivals) and not timezone:
         read_as = in_zone(time.replace(tzinfo=None), zone)
         warnings.append(f"The download's times have no zone, and are read as {read_as:%Z}. --timezone changes that.")
-    return Deadline(time, zone, rule, share, per_day, extended, tuple(warnings), frozenset(from_file))
+    return Deadline(time, zone, rule, share, per_day, extended, tuple(warnings), frozenset(from_file), last)
 
 
 def parse_rule(text: str) -> str:
@@ -169,22 +172,24 @@ def parse_penalty(text: str) -> tuple[float, bool]:
 
 def _read_extensions(
     path: Path, register: Register, due: datetime, zone: tzinfo | None
-) -> tuple[dict[str, datetime], list[str]]:
+) -> tuple[dict[str, datetime], datetime | None, list[str]]:
+    """Returns those of students who have handed in, the last of anyone's, and warnings."""
     extensions: dict[str, datetime] = {}
-    warnings = []
+    times, warnings = [], []
     for number, record in read_records(path, ["student"]):
         who, where = record["student"], f"{path}, row {number}"
         try:
             time, person = _extended_to(record, due, zone), register.find(who)
         except UserError as error:
             raise UserError(f"{where}: {error}") from error
+        times.append(time)
         if person is None:
             warnings.append(f"{where}: {who!r} has an extension, but no submission here is under that name.")
         elif person.student not in register.people:
             warnings.append(f"{where}: {who!r} has an extension, and has handed in nothing yet.")
         elif extensions.setdefault(person.student, time) != time:
             raise UserError(f"{where}: {who!r} already has a different extension. Keep one.")
-    return extensions, warnings
+    return extensions, max(times, default=None), warnings
 
 
 def _extended_to(record: dict[str, str], due: datetime, zone: tzinfo | None) -> datetime:

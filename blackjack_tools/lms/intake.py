@@ -24,7 +24,8 @@ from blackjack_tools.lms.times import parse_time
 
 MOST_IN_ONE_FOLDER = 4  # more copies of the lesson than this suggest a folder of several students
 
-IsLesson = Callable[[bytes], bool]
+WorkIn = Callable[[bytes], int | None]
+"""How many answers a notebook has begun, or None if it is not of the lesson."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,23 +48,23 @@ class Submission:
 
 
 def read_submissions(
-    source: Path, lesson: str, is_lesson: IsLesson = lambda _: True, student: str | None = None
+    source: Path, lesson: str, work_in: WorkIn = lambda _: 0, student: str | None = None
 ) -> list[Submission]:
     """One submission per student, in order of id. `student` names the owner of a single late file."""
-    return _submissions(_claims(source, lesson), source, lesson, is_lesson, student)
+    return _submissions(_claims(source, lesson), source, lesson, work_in, student)
 
 
-def read_collected(folders: Mapping[str, Path], source: Path, lesson: str, is_lesson: IsLesson) -> list[Submission]:
+def read_collected(folders: Mapping[str, Path], source: Path, lesson: str, work_in: WorkIn) -> list[Submission]:
     """As `read_submissions`, where each student's folder is known."""
     claims = []
     for student, folder in folders.items():
         for file in [File((), folder, is_folder=True), *files_in_folder(folder)]:
             claims.append(Claim(replace(file, parts=(student, lesson, *file.parts)), student, student))
-    return _submissions(claims, source, lesson, is_lesson, None)
+    return _submissions(claims, source, lesson, work_in, None)
 
 
 def _submissions(
-    all_claims: list[Claim], source: Path, lesson: str, is_lesson: IsLesson, student: str | None
+    all_claims: list[Claim], source: Path, lesson: str, work_in: WorkIn, student: str | None
 ) -> list[Submission]:
     by_label: dict[str, list[Claim]] = defaultdict(list)
     for claim in all_claims:
@@ -77,7 +78,7 @@ def _submissions(
         lms_id = student if claims[0].lms == "Blackboard" else claims[0].lms_id
         by_label = {student: [replace(claim, label=student, name=student, lms_id=lms_id) for claim in claims]}
     ids = student_ids(by_label)
-    submissions = [_submission(ids[label], claims, lesson, is_lesson) for label, claims in by_label.items()]
+    submissions = [_submission(ids[label], claims, lesson, work_in) for label, claims in by_label.items()]
     return sorted(submissions, key=lambda submission: submission.person.student)
 
 
@@ -112,10 +113,11 @@ def _owners_folders(folder: Path, lesson: str, files: list[File]) -> tuple[str, 
     return ()
 
 
-def _submission(student: str, claims: list[Claim], lesson: str, is_lesson: IsLesson) -> Submission:
+def _submission(student: str, claims: list[Claim], lesson: str, work_in: WorkIn) -> Submission:
     notebooks, faults = _notebooks(claims)
     notes = []
-    if len(notebooks) > 1 and (right := [claim for claim in notebooks if is_lesson(claim.file.read())]):
+    work = {claim.file: work_in(claim.file.read()) if len(notebooks) > 1 else 0 for claim in notebooks}
+    if right := [claim for claim in notebooks if work[claim.file] is not None]:
         if wrong := sorted({claim.file.name for claim in notebooks} - {claim.file.name for claim in right}):
             faults.append(f"{_listed(wrong)} is not this lesson")
         notebooks = right
@@ -127,7 +129,7 @@ def _submission(student: str, claims: list[Claim], lesson: str, is_lesson: IsLes
         return Submission(_person(student, claims[0]), (), "; ".join(faults) or _what_came_instead(claims))
 
     by_time: dict[datetime | None, list[Claim]] = defaultdict(list)
-    for claim in sorted(notebooks, key=lambda claim: _preference(claim, lesson), reverse=True):
+    for claim in sorted(notebooks, key=lambda claim: _preference(claim, work[claim.file] or 0, lesson), reverse=True):
         by_time[claim.time].append(claim)
     chosen = []
     for time in sorted(by_time, key=lambda time: time or datetime.min):
@@ -180,12 +182,12 @@ def _has_own_copy(notebooks: list[Claim], lesson: str) -> bool:
     return len(folders) == 1 and any(is_named_for(lesson, claim.file) for claim in notebooks)
 
 
-def _preference(claim: Claim, lesson: str) -> tuple[object, ...]:
-    """Ranks a file: the last upload, then the lesson's own name, the least nested, the highest copy number."""
+def _preference(claim: Claim, work: int, lesson: str) -> tuple[object, ...]:
+    """Ranks a file: any work, the last upload, the most work, the lesson's name, least nested, the highest copy."""
     file = claim.file
     own_name = is_named_for(lesson, file)
     name_length = len(file.name) if own_name else 0  # Puts "lab (10)" after "lab (9)", and that after "lab".
-    return claim.upload, own_name, -len(file.parts), name_length, file.parts
+    return work > 0, claim.upload, work, own_name, -len(file.parts), name_length, file.parts
 
 
 def _timestamp(claims: list[Claim]) -> datetime | None:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.storage import replace_file
+from blackjack_tools.lab.quoting import quoted
 from blackjack_tools.lms.exports import Column, Entry, Export, recognise
 from blackjack_tools.lms.lookup import id_key, name_words, plain_id
 from blackjack_tools.lms.register import Matching
-from blackjack_tools.lms.sheets import Sheet, parse_number, read_sheet
+from blackjack_tools.lms.sheets import Sheet, as_text, parse_number, read_sheet
 
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,'\s])\d{3}(?:(?P=mark)\d{3})*")
 
@@ -72,9 +73,16 @@ class Roster:
         export, marks_at = self.export, self.column.at
         columns = [*export.needed, marks_at] if export.lms == "Canvas" else sorted({*export.needed, marks_at})
         lines = [[export.header[at] for at in columns]]
-        for row in (entry.row for entry in export.entries if entry.row.number in marks):
-            lines.append([marks[row.number] if at == marks_at else plain_id(row[at]) for at in columns])
+        for entry in (entry for entry in export.entries if entry.row.number in marks):
+            lines.append([marks[entry.row.number] if at == marks_at else _cell_of(entry, at) for at in columns])
         return self.sheet.alike(lines, quote_all=export.lms == "Blackboard")
+
+
+def _cell_of(entry: Entry, column: int) -> str:
+    """The cell as text, so that a spreadsheet runs no formula. What the LMS finds the student by must stay as it is."""
+    cell, keys = entry.row[column], [entry.lms_id] if entry.lms_id else entry.ids
+    is_kept = not keys or cell in keys or cell == "-"  # Moodle's word for no date
+    return plain_id(cell) if is_kept else str(as_text(plain_id(cell)))
 
 
 def _decimal_mark(sheet: Sheet, export: Export, chosen: Column) -> str:
@@ -130,8 +138,13 @@ def _choose_column(path: Path, export: Export, titles: Sequence[str], wanted: st
     if len(found) == 1:
         return found[0]
     problem = f"{len(found)} columns" if found else "no column"
-    options = "".join(f'\n  --column "{column.header}"' for column in found or columns)
+    options = "".join(f"\n  --column {_in_quotes(column.header)}" for column in found or columns)
     raise UserError(f"{path} has {problem} named like {wanted or next(iter(titles), '')!r}. Choose one:{options}")
+
+
+def _in_quotes(title: str) -> str:
+    """For a shell. One word gets quotes too, as the advice may be for course.toml."""
+    return f'"{title}"' if quoted(title) == title else quoted(title)
 
 
 def _words(title: str) -> str:

@@ -126,13 +126,13 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, o
     """Write UTF-8 CSV in which no text can become a formula. Excel needs `bom` to show accents."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_as_text, header))
-    writer.writerows([_as_text(row.get(column)) for column in header] for row in rows)
+    writer.writerow(map(as_text, header))
+    writer.writerows([as_text(row.get(column)) for column in header] for row in rows)
     readable = text.getvalue().replace("\0", "\ufffd")  # A file that holds a zero byte is taken for binary.
     replace_file(path, readable.encode("utf-8-sig" if bom else "utf-8", errors="replace"))
 
 
-def _as_text(value: object) -> object:
+def as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 

@@ -66,6 +66,14 @@ class Status:
         return None
 
     @property
+    def extension(self) -> datetime | None:
+        """When an extension that Moodle has granted ends, without a zone."""
+        for phrase in filter(_has_date, self._phrases):
+            with suppress(UserError):
+                return parse_time(re.split(r":\s", phrase)[-1], UTC).replace(tzinfo=None)
+        return None
+
+    @property
     def _phrases(self) -> list[str]:
         return self.text.split(" - ")
 

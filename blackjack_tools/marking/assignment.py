@@ -47,11 +47,13 @@ class Assignment:
     name: str
     release: Notebook
     files: dict[str, bytes] = field(default_factory=dict)
-    """What lies beside the notebook."""
+    """What goes to the students with the notebook."""
     hidden: dict[str, Cell] = field(default_factory=dict)
     """The cells with their hidden tests, by grade_id. Only the instructor has these."""
     schemes: dict[str, list[str]] = field(default_factory=dict)
     """The mark schemes, by grade_id. Only the instructor has these."""
+    hidden_files: dict[str, bytes] = field(default_factory=dict)
+    """What only the hidden tests and the master's answers use. Only the instructor has these."""
 
     @property
     def version(self) -> str:

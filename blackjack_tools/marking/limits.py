@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from blackjack_helpers.display import MARKING
+from blackjack_helpers.errors import UserError
 from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
 
 PATIENT_WORK, PATIENT_CLOCK = 100, 10  # how many times the usual limits a patient pass allows
 WHOLE_NOTEBOOK = 100  # how many times `Limits.seconds` all of a notebook's passes may take together
+MAX_MEMORY_MB, MAX_FILE_MB, MAX_FOLDER_MB = 400, 10, 50
 BEING_MARKED = {"NBGRADER_EXECUTION": "autograde", MARKING: "1"}  # environment variables
 
 
@@ -30,6 +32,13 @@ class Limits:
 class Crash(Exception):
     """The notebook's process died or was killed. The message ends a sentence about the code that was running."""
 
-    def __init__(self, cause: str, by_clock: bool = False) -> None:
+    def __init__(self, cause: str, by_clock: bool = False, is_unexplained: bool = False) -> None:
         super().__init__(cause)
-        self.by_clock = by_clock
+        self.by_clock, self.is_unexplained = by_clock, is_unexplained
+
+
+class ComputerFault(UserError):
+    """This computer could not run a notebook. That is no student's fault, so no result may come of it."""
+
+    def __str__(self) -> str:
+        return f"This computer {self.args[0]}."

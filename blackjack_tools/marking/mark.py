@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from blackjack_helpers.checks.verdict import Status
 from blackjack_helpers.ipynb import Notebook, parse_notebook, stamp_of
 from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.marking.limits import Limits
@@ -10,7 +11,7 @@ from blackjack_tools.marking.result import Result, clean, clock_notes
 from blackjack_tools.marking.run.outcome import Outcome
 from blackjack_tools.marking.run.passes import Passes
 
-MAX_REPAIRS_NAMED = 20
+MAX_REPAIRS_NAMED, MAX_REFUSALS_NAMED = 20, 5
 
 
 @dataclass
@@ -31,6 +32,24 @@ class MarkedNotebook:
     @property
     def clock_notes(self) -> list[str]:
         return clock_notes(self.results, self.outcome.is_out_of_time)
+
+    @property
+    def refusals(self) -> list[str]:
+        """Notes on what the guard did not allow. Those that may have cost a mark come first."""
+        by_test = self.outcome.refusals
+        acts = dict.fromkeys(act for test in (*self.hindered, "", *by_test) for act in by_test.get(test, []))
+        return [f"the grader did not let the code {act}" for act in list(acts)[:MAX_REFUSALS_NAMED]]
+
+    @property
+    def hindered(self) -> list[str]:
+        """The tests that may have lost marks, and met a refusal or may depend on a cell that did."""
+        refusals = self.outcome.refusals
+        return [
+            name
+            for name, result in self.results.items()
+            if result.verdict.status is Status.FAILING or result.credit is not None
+            if name in refusals or "" in refusals
+        ]
 
 
 def mark_notebook(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook:

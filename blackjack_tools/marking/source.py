@@ -118,6 +118,12 @@ def libraries_of(sources: Iterable[str]) -> list[str]:
     return sorted(found)
 
 
+def libraries_to_load(sources: Iterable[str], beside: Iterable[str]) -> tuple[str, ...]:
+    """What these cells import, apart from the files beside them."""
+    own = {path.partition("/")[0].removesuffix(".py") for path in beside}
+    return tuple(module for module in libraries_of(sources) if re.split("[.:]", module)[0] not in own)
+
+
 def effects_of(body: Iterable[ast.AST]) -> Effects:
     effects, waiting = Effects(), list(body)
     for node in waiting:

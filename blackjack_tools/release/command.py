@@ -12,9 +12,8 @@ if TYPE_CHECKING:
     from blackjack_tools.cli import Commands
 
 REVEALED = (
-    "They get no master and no hidden case, but can read blackjack_helpers. Its lent.py answers part of lesson 1,\n"
-    "and its game/ and checks/ hold hints and working versions of most of our exercises, even of lessons not out yet.\n"
-    'See "What students can read" in docs/instructors.md.'
+    "They get no master and no hidden case, but can read blackjack_helpers. It holds these lessons' hints, and the\n"
+    'game itself, with working versions of most exercises. See "What students can read" in docs/instructors.md.'
 )
 
 
@@ -27,15 +26,17 @@ def add_commands(commands: "Commands") -> None:
     )
     parser.add_argument("--through", metavar="LESSON", help="with --zip or --site: only the lessons up to this one")
     parser.add_argument("--gradescope", type=Path, metavar="FILE", help="also pack an autograder for Gradescope")
-    parser.add_argument("--lesson", metavar="NAME", help="the one lesson that the Gradescope autograder accepts")
+    parser.add_argument("--lesson", metavar="NAME", help="the lesson that the Gradescope autograder is for")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from blackjack_tools.course import Course
+    from blackjack_tools.packages import IN_A_SITE
     from blackjack_tools.release.handout import Handout
     from blackjack_tools.release.kit import write_kit
-    from blackjack_tools.release.student_copies import stale_files, write_release
+    from blackjack_tools.release.later_notes import code_for
+    from blackjack_tools.release.student_copies import let_git_keep, stale_files, write_release
     from blackjack_tools.release.vetting import vet
 
     refuse_odd_options(arguments)
@@ -44,6 +45,9 @@ def run(arguments: argparse.Namespace) -> None:
     for name in (arguments.through, arguments.lesson):
         if name is not None and name not in lessons:
             raise UserError(f"There is no lesson {name!r}. The lessons are: {', '.join(lessons)}.")
+    graded = arguments.lesson or lessons[0]
+    if arguments.gradescope and not arguments.lesson and len(lessons) > 1:
+        raise UserError(f"An autograder is for one lesson. Add --lesson with one of: {', '.join(lessons)}.")
     count = lessons.index(arguments.through or lessons[-1]) + 1
     out, later = lessons[:count], lessons[count:]
     vetted = vet(course, [*out, arguments.lesson])
@@ -57,6 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"{counted(len(vetted.fit), 'master')} passed every test, visible and hidden.")
     for path in write_release(course, files, vetted.refused):
         print("Wrote" if path in files else "Removed", course.notebooks.name / path)
+    for assignment in [] if arguments.check else vetted.fit.values():
+        let_git_keep(course, assignment)
     print(f"{course.notebooks.name}/ is up to date{', apart from that' if vetted.refused else ''}.")
     handout = Handout({name: vetted.fit[name] for name in out}, later)
     if arguments.zip:
@@ -65,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.site:
         from blackjack_tools.site.build import write_site
 
-        for step in write_site(handout.files(), arguments.site, later):
+        for step in write_site(handout.files(), code_for(handout, IN_A_SITE), arguments.site, later):
             print(step, flush=True)
         print(f"Wrote the site in {arguments.site}. To try it, run `python -m http.server` in that folder.")
     if arguments.zip or arguments.site:
@@ -74,10 +80,13 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.gradescope:
         from blackjack_tools.gradescope.pack import write_autograder
 
-        accepted = [arguments.lesson] if arguments.lesson else out
-        write_autograder([vetted.fit[name] for name in accepted], arguments.gradescope)
-        accepts = arguments.lesson or f"any of {', '.join(out)} (to accept only one, add --lesson NAME)"
-        print(f"Packed {arguments.gradescope}, which grades {accepts}. It holds the hidden tests.")
+        assignment = vetted.fit[graded]
+        write_autograder(course, assignment, arguments.gradescope)
+        points = sum(each.points for each in assignment.questions if not (each.is_written or each.is_extra))
+        print(f"Packed {arguments.gradescope}, which grades {graded}. It holds the hidden tests.")
+        print(f"In Gradescope, set Autograder Points to {points:g}.")
+        if by_hand := assignment.maximum - points:
+            print(f"Enable manual grading for the other {counted(by_hand, 'point')}.")
 
 
 def refuse_odd_options(arguments: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ from nbgrader.exchange.default import ExchangeList
 from traitlets.config import Config
 
 from blackjack_tools.release import preprocessors as ours
-from blackjack_tools.release.leaks import RefuseLeaks
+from blackjack_tools.release.stock_files import HandOutUsedFiles, TakeFilesBack, keep_to_the_master
 
 
 class ListOrMakeExchange(ExchangeList):
@@ -37,11 +37,12 @@ def set_up_course(c: Config, config_file: str) -> None:
 
     # notebooks/ is committed. nbgrader would skip a lesson that it finds there, and not enter it in the gradebook.
     c.GenerateAssignment.force = True
+    c.GenerateAssignment.pre_convert_hook = keep_to_the_master
     c.GenerateAssignment.preprocessors = [
+        TakeFilesBack,
         ours.RefuseFaultyCells,
         ours.RemoveMarkSchemes,
         ours.RecordExamples,
-        RefuseLeaks,
         stock.IncludeHeaderFooter,
         stock.LockCells,
         stock.ClearSolutions,
@@ -56,6 +57,7 @@ def set_up_course(c: Config, config_file: str) -> None:
         stock.CheckCellMetadata,
         ours.LetRunAllFinish,
         ours.StampRelease,
+        HandOutUsedFiles,
     ]
 
     c.OverwriteCells.add_missing_cells = True

@@ -11,8 +11,9 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.storage import decode, replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.lab.contents import CONTENTS, contents_file
-from blackjack_tools.packages import IN_A_KIT, TOOLS, Files, package_files
+from blackjack_tools.packages import IN_A_KIT, TOOLS, Files
 from blackjack_tools.release.handout import Handout
+from blackjack_tools.release.later_notes import code_for
 
 KIT_FILES = ("pyproject.toml", "environment.yml", "LICENSE")
 INSTRUCTORS_LIBRARY = re.compile(
@@ -50,7 +51,7 @@ force-include = {{ notebooks = "blackjack_tools/notebooks" }}
 
 def write_kit(course: Course, handout: Handout, target: Path) -> None:
     lessons = handout.files() | {Path(CONTENTS): contents_file(handout.lessons, handout.later)}
-    kit = _setup_files(course.root) | package_files(IN_A_KIT)
+    kit = _setup_files(course.root) | code_for(handout, IN_A_KIT)
     kit |= {"notebooks" / path: data for path, data in lessons.items()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:

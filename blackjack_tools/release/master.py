@@ -7,14 +7,17 @@ from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answer
 from blackjack_tools.release.mark_schemes import schemes_of
 from blackjack_tools.release.student_copies import student_copy
+from blackjack_tools.release.used_files import files_used, files_used_by_code
 
 
 def assignment_of(course: Course, lesson: str) -> Assignment:
     release = _plain(student_copy(course, lesson))
     cells = _plain(student_copy(course, lesson, with_hidden_tests=True))["cells"]
     hidden = {grade_id_of(cell): cell for cell in cells if grade_id_of(cell)}
-    schemes = schemes_of(read_notebook(course.master(lesson))["cells"])
-    return Assignment(lesson, release, course.files_beside_master(lesson), hidden, schemes)
+    master, beside = read_notebook(course.master(lesson))["cells"], course.files_beside_master(lesson)
+    files = files_used(release["cells"], beside)
+    hidden_files = {name: data for name, data in files_used_by_code(master, beside).items() if name not in files}
+    return Assignment(lesson, release, files, hidden, schemes_of(master), hidden_files)
 
 
 def master_answers(course: Course, lesson: str) -> dict[str, str]:

@@ -20,6 +20,7 @@ from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import grade_id_of
 from blackjack_tools.release.examples.rewrite import record_examples
 from blackjack_tools.release.mark_schemes import owner_of_scheme, schemes_in, without_schemes
+from blackjack_tools.release.used_files import files_used_by_code
 
 Resources = dict[str, Any]
 Processed = tuple[NotebookNode, Resources]
@@ -67,7 +68,9 @@ class RecordExamples(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
         lesson = resources["nbgrader"]["assignment"]
-        record_examples(nb.cells, lesson, lambda: Course.of(self.config).files_beside_master(lesson))
+        record_examples(
+            nb.cells, lesson, lambda: files_used_by_code(nb.cells, Course.of(self.config).files_beside_master(lesson))
+        )
         return nb, resources
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from blackjack_helpers.ipynb import Cell
 from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answer, is_test
+from blackjack_tools.marking.confine.folder import folder_for
 from blackjack_tools.marking.confine.process import Process
 from blackjack_tools.marking.limits import Crash, Limits
 from blackjack_tools.marking.result import Result, Trouble
-from blackjack_tools.marking.run.one_pass import folder_for
 from blackjack_tools.marking.run.steps import Role, Step
 from blackjack_tools.marking.source import globals_needed_by, statements, syntax_error
 

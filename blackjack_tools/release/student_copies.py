@@ -1,5 +1,6 @@
 """Makes the student copies from the masters, with nbgrader's own steps and no gradebook."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
+from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.packages import Files
-from blackjack_tools.release.leaks import RefuseLeaks
+from blackjack_tools.release.stock_files import HandOutUsedFiles, TakeFilesBack
 
 
 def student_copy(course: Course, lesson: str, with_hidden_tests: bool = False) -> nbformat.NotebookNode:
@@ -26,11 +28,21 @@ def student_copy(course: Course, lesson: str, with_hidden_tests: bool = False) -
         if kind is SaveCells and with_hidden_tests:
             break
         try:
-            if kind not in (SaveCells, RefuseLeaks):  # A stray file must not stop grading.
+            if kind not in (SaveCells, TakeFilesBack, HandOutUsedFiles):  # Those write.
                 notebook, resources = kind(config=course.config).preprocess(notebook, resources)
         except (UserError, RuntimeError, nbformat.ValidationError) as problem:
             raise UserError(f"{master.name} was not released: {problem}") from None
     return notebook
+
+
+def let_git_keep(course: Course, assignment: Assignment) -> None:
+    """The course's .gitignore takes any data beside a master for private. This excepts what the lesson uses."""
+    path = course.master(assignment.name).with_name(".gitignore")
+    names = [name for name in assignment.files | assignment.hidden_files if not name.endswith(".py")]
+    before = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    lines = ["!/" + re.sub(r"[][*?\\]", r"\\\g<0>", name) for name in names]
+    if added := [line for line in lines if line not in before]:
+        replace_file(path, "".join(f"{line}\n" for line in before + added).encode("utf-8"))
 
 
 def stale_files(course: Course, files: Files, left_alone: Collection[str] = ()) -> list[Path]:

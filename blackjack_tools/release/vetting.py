@@ -1,11 +1,9 @@
 """Decides which lessons are fit to release, before anything is written."""
 
 import os
-import re
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook
@@ -13,8 +11,8 @@ from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.marking.confine.process import CAN_FORK
 from blackjack_tools.marking.limits import Limits
-from blackjack_tools.marking.source import libraries_of
-from blackjack_tools.release.leaks import refuse_leaks
+from blackjack_tools.marking.source import libraries_to_load
+from blackjack_tools.release.leaks import left_out, refuse_leaks
 from blackjack_tools.release.master import assignment_of
 from blackjack_tools.release.strict import first_fault
 
@@ -40,14 +38,14 @@ def vet(course: Course, needed: Collection[str]) -> Vetted:
     for lesson in course.lessons():
         try:
             assignment = assignment_of(course, lesson)
-            vetted.notes += refuse_leaks(course, lesson)
+            vetted.notes += refuse_leaks(course, lesson, assignment.files)
             vetted.fit[lesson] = assignment
         except UserError as problem:
             vetted.refused[lesson] = str(problem)
     vetted.insist_on(needed)
     for lesson, fault in _faults_of_masters(course, vetted.fit).items():
-        del vetted.fit[lesson]
-        vetted.refused[lesson] = f"{lesson}.ipynb was not released: {fault}"
+        missing = left_out(course, lesson, vetted.fit.pop(lesson).files)
+        vetted.refused[lesson] = "\n".join([f"{lesson}.ipynb was not released: {fault}", *missing])
     vetted.insist_on(needed)
     return vetted
 
@@ -56,8 +54,9 @@ def _faults_of_masters(course: Course, assignments: Mapping[str, Assignment]) ->
     """Runs the masters. All get the same limits, so that each thread starts Python once."""
     masters = {lesson: read_notebook(course.master(lesson))["cells"] for lesson in assignments}
     code = [cell["source"] for cells in masters.values() for cell in cells if cell["cell_type"] == "code"]
-    beside = {Path(name).parts[0].removesuffix(".py") for each in assignments.values() for name in each.files}
-    modules = tuple(module for module in libraries_of(code) if re.split("[.:]", module)[0] not in beside)
+    modules = libraries_to_load(
+        code, [name for each in assignments.values() for name in each.files | each.hidden_files]
+    )
     limits = Limits(fork=CAN_FORK, modules=modules, cell_seconds=CELL_SECONDS)
     lessons = sorted(assignments, reverse=True)  # The last tend to be the slowest.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE)) as pool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import parse_notebook, stamp_of
 from blackjack_helpers.storage import replace_file
-from blackjack_tools.packages import IN_A_SITE, Files, package_files
+from blackjack_tools.packages import Files
 from blackjack_tools.site import downloads
 from blackjack_tools.site.front_page import front_page
 from blackjack_tools.site.lite import build_lab, kernel_wheels
@@ -18,15 +18,15 @@ from blackjack_tools.site.python_files import bytecode, unzipped, write_python
 MANIFEST = "course.json"
 
 
-def write_site(files: Files, target: Path, later: Sequence[str] = ()) -> Iterator[str]:
-    """Builds the site from the student copies, and says what it is about to do. `later` are not out yet."""
+def write_site(files: Files, code: Files, target: Path, later: Sequence[str] = ()) -> Iterator[str]:
+    """Builds the site from the student copies and our code, and says what it is about to do. `later` are not out."""
     earlier = _earlier_site(target)
     yield "Step 1 of 4: getting Python for the browser ..."
     runtime = downloads.runtime()
     yield "Step 2 of 4: getting its libraries ..."
     wheels = downloads.wheels()
     yield "Step 3 of 4: compiling them and the course ..."
-    libraries, package = unzipped(*wheels, *kernel_wheels()), _package(files)
+    libraries, package = unzipped(*wheels, *kernel_wheels()), _package(files, code)
     if not (compiled := bytecode(runtime, libraries | package)):
         yield "  Skipped, as Node.js 18 or later did not run. The site will work, but take a few seconds more to start."
     yield "Step 4 of 4: building JupyterLite ..."
@@ -40,9 +40,9 @@ def write_site(files: Files, target: Path, later: Sequence[str] = ()) -> Iterato
         _put_in_place(site, target, earlier)
 
 
-def _package(files: Files) -> dict[str, bytes]:
+def _package(files: Files, code: Files) -> dict[str, bytes]:
     """The code that a student's browser runs, with the clean lessons where a wheel has them."""
-    package = package_files(IN_A_SITE) | {"blackjack_tools/notebooks" / path: data for path, data in files.items()}
+    package = code | {"blackjack_tools/notebooks" / path: data for path, data in files.items()}
     return {path.as_posix(): data for path, data in package.items()}
 
 

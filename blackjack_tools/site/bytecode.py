@@ -8,7 +8,7 @@ from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 
 import blackjack_helpers
-from blackjack_helpers.checks.lessons import CONTENTS
+from blackjack_helpers.checks.catalogue import load_lessons
 
 USED = ["pyodide_kernel", "piplite", "blackjack_tools.browser.jobs", "blackjack_tools.marking.saved_work.live"]
 # Files that are unpacked at each start have no steady date, so Python is told to trust these as they are.
@@ -17,7 +17,8 @@ UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 def save(target: str) -> None:
     """Writes a zip with the folders `standard` and `libraries`."""
-    for name in [*USED, *(f"blackjack_helpers.checks.lessons.{notes.module}" for notes in CONTENTS.values())]:
+    load_lessons()
+    for name in USED:
         import_module(name)
     for name in blackjack_helpers.__all__:
         getattr(blackjack_helpers, name)

@@ -1,12 +1,9 @@
-import json
-import os
 import subprocess
 import sys
 import time
 import zipfile
 from contextlib import suppress
 from copy import deepcopy
-from importlib.metadata import packages_distributions
 
 import nbformat
 import psutil
@@ -15,7 +12,6 @@ from nbgrader.utils import determine_grade, is_grade
 
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_helpers.runner.origin import PACKAGES
 from blackjack_tools.course import Course
 from blackjack_tools.grading.marking_sheet import read_marking_sheets
 from blackjack_tools.grading.records import Grading, Store, StudentRecord
@@ -263,38 +259,3 @@ def test_a_second_run_waits_and_a_killed_run_loses_nothing(evening):
                 time.sleep(0.05)
     assert "1 run now, 2 unchanged" in evening.grade("class")
     assert evening.column("total") == {"ada": "13", "bob": "10", "cy": "9"}
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="run_autograder is a bash script")
-def test_the_gradescope_autograder_runs_from_its_zip(evening):
-    evening.blackjack("release", "--gradescope", "grader.zip", "--lesson", LESSON)
-    root = evening.root / "autograder"
-    with zipfile.ZipFile(evening.root / "grader.zip") as archive:
-        archive.extractall(root / "source")
-        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
-        assert b"deck.pop()\\n    hand.append(top_card)" not in archive.read(f"lessons/{LESSON}.json")
-    subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
-
-    def results(work):
-        work.save(root / "submission" / "mine.ipynb")
-        path = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
-        subprocess.run(["bash", "source/run_autograder"], cwd=root, env=os.environ | path, check=True)
-        return json.loads((root / "results" / "results.json").read_bytes())
-
-    tests = results(ONLY_VISIBLE)["tests"]
-    assert [test["score"] for test in tests] == [2, 2, 2, 0, 4] and "8♥" not in tests[3]["output"]
-    assert "wrong lesson" in results(Work("03_dealer"))["output"]
-
-
-def test_the_gradescope_setup_installs_what_marking_imports(evening):
-    evening.blackjack("release", "--gradescope", "grader.zip")
-    with zipfile.ZipFile(evening.root / "grader.zip") as archive:
-        installed = archive.read("setup.sh").decode("utf-8").partition("pip install")[2].split()
-    code = """import sys
-before = set(sys.modules)
-import blackjack_tools.gradescope.autograder, blackjack_tools.marking.confine.worker
-print(*sys.modules.keys() - before)"""
-    modules = set(subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split())
-    owners = packages_distributions()
-    needed = {name.replace("_", "-") for module in modules - {*PACKAGES} for name in owners.get(module, [])}
-    assert "psutil" in needed and needed <= {*installed, "Pygments", "traitlets"}  # IPython brings those two.

@@ -68,5 +68,5 @@ def make_folder(folder, files):
 
 
 def take_in(source, **options):
-    submissions = read_submissions(source, LESSON, lambda data: data != b"other", **options)
+    submissions = read_submissions(source, LESSON, lambda data: None if data == b"other" else 1, **options)
     return {submission.person.student: submission for submission in submissions}

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from blackjack_helpers.errors import UserError
@@ -211,3 +213,14 @@ def test_the_export_itself_is_never_overwritten(tmp_path):
     roster = read_roster(path, [LESSON])
     with pytest.raises(UserError, match="the roster itself"):
         roster.write_upload(path, matching_of(roster, []), {})
+
+
+def test_a_name_is_text_in_an_upload_and_an_id_stays_as_it_is(tmp_path):
+    written, _ = upload(tmp_path, "Student,ID,Section,Lab (71)\nPoints Possible,,,20\n=1+1,-12,@A,\n", {"-12": 0.5})
+    assert written.splitlines()[1] == b"'=1+1,-12,'@A,10.00"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="test_quoting.py covers the shells of Windows")
+def test_a_column_is_offered_as_the_shell_must_get_it(tmp_path):
+    with pytest.raises(UserError, match=r"--column '\$HOME `x` \(71\)'"):
+        upload(tmp_path, "Student,ID,Section,$HOME `x` (71),Quiz (72)\nSam,12,A,,\n", {})

@@ -4,7 +4,7 @@ import pytest
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.course import CONFIG, Course
-from blackjack_tools.release.leaks import RefuseLeaks
+from blackjack_tools.release.stock_files import HandOutUsedFiles
 from tests.course import ROOT
 
 FIRST_RELEASES = (ROOT / "tests/released/frozen/course" / CONFIG).read_text(encoding="utf-8")
@@ -26,4 +26,4 @@ def test_one_without_the_safeguards_is_refused_with_the_lines_that_bring_them(tm
     with pytest.raises(UserError) as refusal:
         course_with(tmp_path, text)
     lines = str(refusal.value).partition("\n\n")[2]
-    assert RefuseLeaks in course_with(tmp_path, lines).config.GenerateAssignment.preprocessors
+    assert HandOutUsedFiles in course_with(tmp_path, lines).config.GenerateAssignment.preprocessors

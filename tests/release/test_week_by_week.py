@@ -61,7 +61,7 @@ def own(lesson, home=KIT):
 @pytest.mark.slow
 def test_a_later_kit_adds_its_lessons_and_asks_for_no_update(hand_out):
     told, said = hand_out("--through", FIRST)
-    assert f"Not out yet: {SECOND}, {THIRD}." in told and "lent.py answers part of lesson 1" in told
+    assert f"Not out yet: {SECOND}, {THIRD}." in told and "working versions of most exercises" in told
     assert lessons_in("notebooks") == [FIRST, SECOND, THIRD]
     assert lessons_in(KIT / "notebooks") == lessons_in(KIT / "my-work") == [FIRST]
     ending = read_notebook(own(FIRST))["cells"][-1]["source"]

@@ -49,9 +49,9 @@ def test_a_lessons_title_stays_text():
 def test_a_folder_of_other_files_is_refused_before_anything_is_fetched(tmp_path):
     (tmp_path / "grades.csv").write_bytes(b"precious")
     with pytest.raises(UserError, match="holds other files, such as grades.csv"):
-        next(build.write_site({}, tmp_path))
+        next(build.write_site({}, {}, tmp_path))
     with pytest.raises(UserError, match="is a file"):
-        next(build.write_site({}, tmp_path / "grades.csv"))
+        next(build.write_site({}, {}, tmp_path / "grades.csv"))
 
 
 def test_without_npm_the_runtime_is_fetched_whole_or_not_at_all_and_once(tmp_path, monkeypatch):

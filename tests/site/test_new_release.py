@@ -28,7 +28,7 @@ def week_1(www, tmp_path_factory):
         shutil.copytree(ROOT / "solutions" / lesson, course / "solutions" / lesson)
     shutil.copy(ROOT / "nbgrader_config.py", course)
     master = read_notebook(path := course / "solutions" / LESSON_1)
-    next(cell for cell in master["cells"] if cell["id"] == "running")["source"] += " A slip."
+    next(cell for cell in master["cells"] if cell["id"] == "running")["source"] += " See my_checks.py. A slip."
     write_notebook(master, path)
     path.with_name("my_checks.py").write_text("SUIT = '♠'", encoding="utf-8")
     folder = shutil.copytree(www / "course", course / "week-1")

@@ -19,8 +19,8 @@ def add_commands(commands: "Commands") -> None:
 def run(arguments: argparse.Namespace) -> None:
     prepare_for_nbgrader()
     from blackjack_tools.course import Course
-    from blackjack_tools.grading.settings import read_settings
     from blackjack_tools.grading.term.overview import write_overview
+    from blackjack_tools.settings import read_settings
 
     course = Course.at(Path.cwd())
     settings = read_settings(course)

@@ -15,11 +15,11 @@ from blackjack_tools.grading.gradebook.penalties import ConfiguredRule
 from blackjack_tools.grading.gradebook.rows import Row
 from blackjack_tools.grading.records import Store, StudentRecord
 from blackjack_tools.grading.scorecard import points_off
-from blackjack_tools.grading.settings import Settings
 from blackjack_tools.lms import Person, Roll
 from blackjack_tools.lms.deadlines import Lateness
 from blackjack_tools.lms.people import Name
 from blackjack_tools.marking.assignment import Assignment
+from blackjack_tools.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from blackjack_tools.course import Course
 from blackjack_tools.grading.out_folder import feedback_path
 from blackjack_tools.grading.records import Store
-from blackjack_tools.grading.settings import Settings
 from blackjack_tools.grading.term.lessons import Lesson
+from blackjack_tools.settings import Settings
 
 HEAD_BYTES = 2000
 

@@ -9,7 +9,6 @@ from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.grading.pages import TEMPLATES
-from blackjack_tools.grading.settings import FILE, Settings
 from blackjack_tools.grading.summary import Summary
 from blackjack_tools.grading.term.lessons import Lesson, read_graded
 from blackjack_tools.grading.term.links import feedback_links
@@ -18,6 +17,7 @@ from blackjack_tools.grading.term.students import Students
 from blackjack_tools.lms import Roll, write_sheet
 from blackjack_tools.lms.exports import recognise
 from blackjack_tools.lms.sheets import read_sheet
+from blackjack_tools.settings import FILE, Settings
 
 
 def write_overview(course: Course, settings: Settings, out: Path) -> None:

@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -16,15 +15,22 @@ from typing import IO, Any, Self
 
 import psutil
 
-from blackjack_helpers.errors import UserError
 from blackjack_helpers.pictures.values import counted
-from blackjack_tools.marking.confine.sandbox import MAX_MEMORY_MB
-from blackjack_tools.marking.limits import BEING_MARKED, PATIENT_CLOCK, Crash, Limits
+from blackjack_tools.marking.confine.folder import size_of
+from blackjack_tools.marking.limits import (
+    BEING_MARKED,
+    MAX_FOLDER_MB,
+    MAX_MEMORY_MB,
+    PATIENT_CLOCK,
+    ComputerFault,
+    Crash,
+    Limits,
+)
 from blackjack_tools.packages import code_to_start
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork, and Windows has none.
 MAX_REPLY_BYTES = 1_000_000
-MAX_PROGRAMS = 8
+MOST_REFUSALS = 3  # named for one cell
 WATCH_EVERY = 0.1
 BUSY_CELL, SLOW_CELL = 20, 40  # how many times `Limits.seconds` a cell may take, on the processor and by the wall
 KEPT_VARIABLES = {"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "LANG", "LD_LIBRARY_PATH"}
@@ -40,10 +46,6 @@ SETTINGS = {
 _forkers = threading.local()
 
 
-class CannotStart(UserError):
-    """Python could not be started. The fault is this computer's, and no student's."""
-
-
 class Process:
     def __init__(
         self,
@@ -56,24 +58,30 @@ class Process:
         """Starts Python, prepared for `lesson`, the student copy's code. `deadline` is a `time.monotonic()`."""
         self.lesson = json.dumps(lesson).encode("ascii") + b"\n"
         self.limits, self.longest_silence = limits, limits.seconds * (PATIENT_CLOCK if patient else 1)
-        self.deadline = deadline
+        self.deadline, self.folder, self.size_at_start = deadline, folder, size_of(folder)
         self.crash: Crash | None = None
         self.asked = self.heard = 0
         self.statement = (0, 0)
         """The number and the line of the last statement that the running cell began."""
+        self.refusals: list[str] = []
+        """What the guard kept the running cell from doing."""
         self.cleanup, self.finished = ExitStack(), threading.Event()
         try:
             self.requests, self.replies = self._forked() if limits.fork else self._started()
-            pid, self.protection = self.ask([str(folder), limits.work, limits.seconds, limits.stand_ins])
-        except (Crash, ConnectionError):
-            self.cleanup.close()
-            raise CannotStart(f"Python could not be started to run the notebook: {sys.executable}") from None
-        self.process = psutil.Process(pid)
-        self.watcher = threading.Thread(target=self._watch, args=[self.process.memory_info().rss], daemon=True)
-        self.watcher.start()
+            pid, self.protection, fault = self.ask([str(folder), limits.work, limits.seconds, limits.stand_ins])
+            if fault:
+                raise RuntimeError(fault)
+            self.process = psutil.Process(pid)
+            self.watcher = threading.Thread(target=self._watch, args=[self.process.memory_info().rss], daemon=True)
+            self.watcher.start()
+        except (Crash, OSError, RuntimeError, psutil.Error) as error:
+            with suppress(OSError):
+                self.cleanup.close()
+            cause = _why_it_ends(limits.modules) if isinstance(error, Crash | ConnectionError) else error
+            raise ComputerFault(f"cannot start {sys.executable} to run a notebook: {cause}") from None
 
     def ask(self, request: object) -> Any:
-        self.asked, self.statement = self.asked + 1, (0, 0)
+        self.asked, self.statement, self.refusals = self.asked + 1, (0, 0), []
         try:
             self.requests.write(json.dumps(request).encode("ascii") + b"\n")
             self.requests.flush()
@@ -84,8 +92,10 @@ class Process:
                         return reply
                     case ["statement", int(number), int(line)]:
                         self.statement = number, line
+                    case ["refused", str(act)] if len(self.refusals) < MOST_REFUSALS and act not in self.refusals:
+                        self.refusals.append(act)
         except (OSError, ValueError, RecursionError):
-            raise self.crash or Crash("made Python crash or shut down") from None
+            raise self.crash or Crash("made Python crash or shut down", is_unexplained=True) from None
 
     def __enter__(self) -> Self:
         return self
@@ -138,31 +148,33 @@ class Process:
                     self.crash = _out_of_time(cell_seconds)
                 elif self.process.memory_info().rss - memory_at_start > MAX_MEMORY_MB << 20:
                     self.crash = Crash(f"used more than {MAX_MEMORY_MB} MB of memory, so it was stopped")
-                elif self.may_start_programs and len(self.process.children(recursive=True)) > MAX_PROGRAMS:
-                    self.crash = Crash("kept starting other programs, so it was stopped")
+                elif self.has_written() > MAX_FOLDER_MB << 20:
+                    self.crash = Crash(f"wrote more than {MAX_FOLDER_MB} MB of files, so it was stopped")
         self._kill()
 
-    @property
-    def may_start_programs(self) -> bool:
-        return "seccomp" not in self.protection
+    def has_written(self) -> int:
+        return size_of(self.folder) - self.size_at_start
 
     def _kill(self) -> None:
         with suppress(psutil.Error):
-            for process in self.process.children(recursive=True) if self.may_start_programs else []:
-                with suppress(psutil.Error):
-                    process.kill()
             self.process.kill()
-        if sys.platform != "win32" and self.may_start_programs:
-            with suppress(OSError):  # Its session also holds the programs that it has disowned.
-                os.killpg(self.process.pid, signal.SIGKILL)
 
 
 def _out_of_time(seconds: float) -> Crash:
     return Crash(f"was still running after {counted(round(seconds, 1), 'second')}, so it was stopped", by_clock=True)
 
 
-def _python(mode: str, modules: Sequence[str], stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
+def _why_it_ends(modules: Sequence[str]) -> str:
+    """Starts Python once more, to read the last line of its error."""
+    with _python("try", modules, subprocess.PIPE, subprocess.DEVNULL, subprocess.PIPE) as worker:
+        said = worker.communicate(b"[]\n")[1].decode("utf-8", "replace")
+    return said.strip().rpartition("\n")[2] or "the system ended it, perhaps for want of memory"
+
+
+def _python(
+    mode: str, modules: Sequence[str], stdin: int, stdout: int, stderr: int = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
     """Starts a Python that knows none of the instructor's variables, which may hold passwords."""
     kept = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name == "PYTHONPATH"}
     command = [sys.executable, "-P", "-c", code_to_start(f"{__package__}.worker"), mode, *modules]
-    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, env=kept | SETTINGS)
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=kept | SETTINGS)

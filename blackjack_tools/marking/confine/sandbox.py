@@ -1,4 +1,4 @@
-"""Confines this process, as far as the system allows, before it runs a student's code. There is no way back."""
+"""Has the system itself confine this process, on top of the guard, as far as it can. There is no way back."""
 
 import ctypes
 import errno
@@ -6,64 +6,61 @@ import os
 import platform
 import struct
 import sys
-import sysconfig
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from blackjack_tools.packages import HELPERS, TOOLS
+from blackjack_tools.marking.confine.guard import readable_places
+from blackjack_tools.marking.limits import MAX_FILE_MB, MAX_MEMORY_MB
 
-MAX_MEMORY_MB = 400
-MAX_FILE_MB = 10
+Instruction = tuple[int, int, int, int]  # what to do, how many to skip if true, how many if false, and a value
+Numbers = tuple[int, int | None]
+
 MAX_CPU_SECONDS = 3600  # ends a process whose supervisor has died
-STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
-# From the kernel's linux/landlock.h, seccomp.h, filter.h, prctl.h and audit.h.
+# From the kernel's linux/landlock.h, seccomp.h, filter.h, prctl.h, audit.h, fcntl.h and ioctls.h.
 LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
 WRITE_FILE, READ_FILE, READ_DIR = 1 << 1, 1 << 2, 1 << 3
 RIGHTS_BY_VERSION = {1: (1 << 13) - 1, 2: (1 << 14) - 1, 3: (1 << 15) - 1}
 SET_PDEATHSIG, SET_SECCOMP, SET_NO_NEW_PRIVS = 1, 22, 38
-LOAD, IF_EQUAL, IF_AT_LEAST, IF_ANY_BIT, RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
-ALLOW, REFUSE, CLONE_THREAD, CLONE3, X32_CALLS = 0x7FFF0000, 0x50000, 0x10000, 435, 0x40000000
+LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+ALLOW, FAIL, CLONE_THREAD, X32_CALLS, EVERY_BIT = 0x7FFF0000, 0x50000, 0x10000, 0x40000000, 0xFFFFFFFF
+REFUSE, DO_NOTHING, UNKNOWN = FAIL | errno.EPERM, FAIL, FAIL | errno.ENOSYS
+F_SETOWN, F_SETOWN_EX, F_SETLEASE, O_ACCMODE = 8, 15, 1024, 3
+FIONREAD, FIONBIO, FIONCLEX, FIOCLEX = 0x541B, 0x5421, 0x5450, 0x5451
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
-CLONE = (56, 220)
-REFUSED_CALLS = {  # numbers on x86_64 and on aarch64
-    "socket": (41, 198), "socketpair": (53, 199), "io_uring_setup": (425, 425),
-    "fork": (57, None), "vfork": (58, None), "execve": (59, 221), "execveat": (322, 281),
-    "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131), "pidfd_send_signal": (424, 424),
-    "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240), "prlimit64": (302, 261),
-    "chmod": (90, None), "fchmodat": (268, 53), "fchmodat2": (452, 452), "truncate": (76, 45),
+CALLS: dict[int, dict[str, Numbers]] = {  # by their answer, with their numbers on x86_64 and on aarch64
+    REFUSE: {
+        "socket": (41, 198), "socketpair": (53, 199), "io_uring_setup": (425, 425),
+        "fork": (57, None), "vfork": (58, None), "execve": (59, 221), "execveat": (322, 281),
+        "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131), "pidfd_send_signal": (424, 424),
+        "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240), "setpriority": (141, 140),
+        "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271), "truncate": (76, 45),
+    },
+    DO_NOTHING: {  # Landlock cannot keep these to one folder, and copying a file calls them.
+        "chmod": (90, None), "fchmod": (91, 52), "fchmodat": (268, 53), "fchmodat2": (452, 452),
+        "chown": (92, None), "fchown": (93, 55), "lchown": (94, None), "fchownat": (260, 54),
+        "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "setxattrat": (463, 463),
+        "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16), "removexattrat": (466, 466),
+        "file_setattr": (469, 469),
+    },
+    UNKNOWN: {"clone3": (435, 435), "openat2": (437, 437)},  # A filter cannot see their flags, so libc must do without.
 }  # fmt: skip
+CLONE, OPEN, OPENAT, FCNTL, IOCTL, PRLIMIT = (56, 220), (2, None), (257, 56), (72, 25), (16, 29), (302, 261)
 
 
-def readable_places() -> list[Path]:
-    """Python, its libraries and our two packages. Never the folder around those, which may be the course."""
-    python = [STANDARD_LIBRARY, *(folder for folder in sys.path if folder.endswith(("-packages", "dynload")))]
-    system = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo", "/etc/ld.so.cache"]
-    plots = [os.path.expanduser(f"~/{folder}/matplotlib") for folder in (".cache", ".config")]
-    return [HELPERS, TOOLS, *map(Path, (*python, f"{sys.base_prefix}/lib", *system, *plots, "/dev/urandom"))]
-
-
-def confine(folder: Path) -> str:
-    """Keeps this process to its folder, and returns a description of the protection that now holds."""
+def enter_sandbox(folder: Path) -> list[str]:
+    """Returns the names of the kernel's protections that now hold."""
     _set_limits()
-    files = calls = False
-    if sys.platform == "linux":
-        libc = ctypes.CDLL(None, use_errno=True)
-        _call(libc.prctl, SET_PDEATHSIG, 9, 0, 0, 0)
-        if _call(libc.prctl, SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0:
-            files = _limit_files(libc, folder)
-            libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Root gives up its powers.
-            calls = _limit_calls(libc)
-    return "Students' code has limits on time, memory and output. " + " ".join(
-        [
-            "It reads only Python's files and its own folder (Landlock)."
-            if files
-            else "It is NOT kept from your files, the solutions or the gradebook.",
-            "It cannot use the network or start programs (seccomp)."
-            if calls
-            else "It is NOT kept from the network, and programs that it starts are only stopped afterwards.",
-        ]
-    )
+    if sys.platform != "linux":
+        return []
+    libc = ctypes.CDLL(None, use_errno=True)
+    _call(libc.prctl, SET_PDEATHSIG, 9, 0, 0, 0)
+    if _call(libc.prctl, SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0:
+        return []
+    holding = ["Landlock"] if _limit_files(libc, folder) else []
+    libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Root gives up its powers.
+    return holding + (["seccomp"] if _limit_calls(libc) else [])
 
 
 def _set_limits() -> None:
@@ -87,9 +84,12 @@ def _call(function: "ctypes._NamedFuncPointer", *arguments: int | bytes) -> int:
     return int(function(*(ctypes.c_long(value) if isinstance(value, int) else value for value in arguments)))
 
 
+def _landlock_version(libc: ctypes.CDLL) -> int:
+    return _call(libc.syscall, LANDLOCK_CREATE_RULESET, 0, 0, 1)
+
+
 def _limit_files(libc: ctypes.CDLL, folder: Path) -> bool:
-    version = _call(libc.syscall, LANDLOCK_CREATE_RULESET, 0, 0, 1)
-    if sys.platform != "linux" or version < 1:
+    if (version := _landlock_version(libc)) < 1:
         return False
     everything = RIGHTS_BY_VERSION[min(version, 3)]
     rules = _call(libc.syscall, LANDLOCK_CREATE_RULESET, struct.pack("Q", everything), 8, 0)
@@ -98,7 +98,7 @@ def _limit_files(libc: ctypes.CDLL, folder: Path) -> bool:
     allowed = {place: READ_FILE | (READ_DIR if os.path.isdir(place) else 0) for place in readable_places()}
     for place, rights in (allowed | {folder: everything, Path(os.devnull): READ_FILE | WRITE_FILE}).items():
         with suppress(OSError):
-            handle = os.open(place, os.O_PATH)
+            handle = os.open(place, os.O_RDONLY)
             _call(libc.syscall, LANDLOCK_ADD_RULE, rules, 1, struct.pack("=Qi", rights, handle), 0)
             os.close(handle)
     holds = _call(libc.syscall, LANDLOCK_RESTRICT_SELF, rules, 0) == 0
@@ -109,16 +109,38 @@ def _limit_files(libc: ctypes.CDLL, folder: Path) -> bool:
 def _limit_calls(libc: ctypes.CDLL) -> bool:
     if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
         return False
-    column, architecture = ARCHITECTURES[platform.machine()]
-    refuse, allow = (RETURN, 0, 0, REFUSE | errno.EPERM), (RETURN, 0, 0, ALLOW)
-    # Each instruction is: what to do, how many to skip if true, how many if false, and a value.
-    program = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, architecture), refuse]
-    program += [(LOAD, 0, 0, 0), (IF_AT_LEAST, 0, 1, X32_CALLS), refuse]
-    for numbers in REFUSED_CALLS.values():
-        if number := numbers[column]:
-            program += [(IF_EQUAL, 0, 1, number), refuse]
-    # A filter cannot see clone3's flags. Told that there is no such call, libc uses clone, which may start threads.
-    program += [(IF_EQUAL, 0, 1, CLONE3), (RETURN, 0, 0, REFUSE | errno.ENOSYS)]
-    program += [(IF_EQUAL, 0, 3, CLONE[column]), (LOAD, 0, 0, 16), (IF_ANY_BIT, 1, 0, CLONE_THREAD), refuse, allow]
+    program = _filter(*ARCHITECTURES[platform.machine()])
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *instruction) for instruction in program))
     return _call(libc.prctl, SET_SECCOMP, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0) == 0
+
+
+def _filter(column: int, architecture: int) -> list[Instruction]:
+    def on(numbers: Numbers, steps: list[Instruction]) -> list[Instruction]:
+        number = numbers[column]
+        return [(IF_EQUAL, 0, len(steps), number), *steps] if number else []
+
+    program = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, architecture), _answer(REFUSE)]
+    program += [(LOAD, 0, 0, 0), (IF_AT_LEAST, 0, 1, X32_CALLS), _answer(REFUSE)]
+    for answer, calls in CALLS.items():
+        for numbers in calls.values():
+            program += on(numbers, [_answer(answer)])
+    program += on(CLONE, _by_argument(0, [CLONE_THREAD], ALLOW, REFUSE, mask=CLONE_THREAD))
+    program += on(PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE))
+    program += on(FCNTL, _by_argument(1, [F_SETOWN, F_SETOWN_EX, F_SETLEASE], REFUSE, ALLOW))
+    program += on(IOCTL, _by_argument(1, [FIONREAD, FIONBIO, FIONCLEX, FIOCLEX], ALLOW, FAIL | errno.ENOTTY))
+    # Before its version 3, Landlock lets a file be emptied by opening it with O_TRUNC, but not for writing.
+    emptying = [os.O_TRUNC, os.O_TRUNC | O_ACCMODE]
+    for numbers, flags in ((OPEN, 1), (OPENAT, 2)):
+        program += on(numbers, _by_argument(flags, emptying, REFUSE, ALLOW, mask=os.O_TRUNC | O_ACCMODE))
+    return [*program, _answer(ALLOW)]
+
+
+def _by_argument(at: int, values: Iterable[int], then: int, otherwise: int, mask: int = EVERY_BIT) -> list[Instruction]:
+    steps = [(LOAD, 0, 0, 16 + 8 * at), (AND, 0, 0, mask)]
+    for value in values:
+        steps += [(IF_EQUAL, 0, 1, value), _answer(then)]
+    return [*steps, _answer(otherwise)]
+
+
+def _answer(answer: int) -> Instruction:
+    return RETURN, 0, 0, answer

@@ -18,7 +18,7 @@ from blackjack_tools.marking.limits import BEING_MARKED, Limits
 class ThisProcess:
     """Answers as a `Process` does. Each one has new variables, but they share what has been imported."""
 
-    protection, statement = "", (0, 0)
+    protection, refusals, statement = (), (), (0, 0)
 
     def __init__(self, folder: Path, limits: Limits, lesson: Sequence[str], patient: bool, deadline: float) -> None:
         self.limits, self.cleanup = limits, ExitStack()
@@ -35,6 +35,9 @@ class ThisProcess:
     def ask(self, request: object) -> Any:
         kind, arguments = json.loads(json.dumps(request))
         return json.loads(json.dumps(getattr(self.examiner, kind)(**arguments)))
+
+    def has_written(self) -> int:
+        return 0
 
     def __enter__(self) -> Self:
         return self

@@ -9,14 +9,16 @@ import random
 import signal
 import socket
 import sys
-import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 from blackjack_helpers.runner.watchdog import ALLOWANCE, Allowance
-from blackjack_tools.marking.confine.sandbox import confine
+from blackjack_tools.marking.confine.guard import Guard
+from blackjack_tools.marking.confine.harmless import make_at_home_in, start_no_programs
+from blackjack_tools.marking.confine.sandbox import enter_sandbox
 from blackjack_tools.marking.judge.examiner import Examiner
 
 SECONDS_BETWEEN_BEATS = 0.2
@@ -24,7 +26,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
-    """Serves one notebook (`once`), or forks for each (`fork`). The other arguments are modules to load."""
+    """Serves one notebook (`once`), forks for each (`fork`) or only starts (`try`). The rest are modules to load."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     mode, *modules = sys.argv[1:]
     for module in modules:
@@ -39,7 +41,8 @@ def main() -> None:
     if mode == "once":
         serve(examiner, requests, open(os.dup(1), "wb"))  # noqa: SIM115
     requests.close()
-    fork_on_request(examiner, socket.socket(fileno=os.dup(0)))
+    if mode == "fork":
+        fork_on_request(examiner, socket.socket(fileno=os.dup(0)))
     os._exit(0)  # IPython would tidy up a folder that is gone.
 
 
@@ -63,6 +66,9 @@ def serve(examiner: Examiner, requests: BinaryIO, replies: BinaryIO) -> NoReturn
             replies.write(encode(message).encode("ascii") + b"\n")
             replies.flush()
 
+    def note(act: str) -> None:
+        send("refused", act[:200])
+
     def beat() -> None:
         """Shows that Python is alive. It falls silent in one long operation, where no work is counted."""
         while not threading.Event().wait(SECONDS_BETWEEN_BEATS):
@@ -71,22 +77,32 @@ def serve(examiner: Examiner, requests: BinaryIO, replies: BinaryIO) -> NoReturn
     try:
         folder, *allowance = decode(requests.readline().decode("ascii"))
         ALLOWANCE.set(Allowance(*allowance))
-        os.chdir(folder)
-        sys.path.insert(0, folder)
-        tempfile.tempdir = os.environ["BLACKJACK_HOME"] = folder
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1, 2):
-            os.dup2(nowhere, stream)
-        if sys.platform != "win32":
-            os.setsid()
-        random.seed(0)
-        # For `await`. It needs sockets, which are about to be refused.
-        asyncio.set_event_loop(asyncio.new_event_loop())
-        examiner.shell.attach(announce=lambda number, line: send("statement", number, line))
-        send("reply", [os.getpid(), confine(Path(folder))])
-        threading.Thread(target=beat, daemon=True).start()  # Only a thread that starts now is confined too.
+        examiner.shell.attach(announce=lambda number, line: send("statement", number, line), note_refusal=note)
+        try:
+            protection = confine(Path(folder), note)
+            threading.Thread(target=beat, daemon=True).start()  # Only a thread that starts now is confined too.
+            send("reply", [os.getpid(), protection, ""])
+        except Exception as error:
+            send("reply", [0, [], f"{type(error).__name__}: {error}"])
+            raise
         for line in requests:
             kind, arguments = decode(line.decode("ascii"))
             send("reply", getattr(examiner, kind)(**arguments))
     finally:
         os._exit(0)
+
+
+def confine(folder: Path, note: Callable[[str], None]) -> list[str]:
+    """Readies this process for a student's code. Returns the names of the protections that hold."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":
+        os.setsid()
+    random.seed(0)
+    asyncio.set_event_loop(asyncio.new_event_loop())  # For `await`. It needs sockets, which are about to be refused.
+    make_at_home_in(folder)
+    start_no_programs(note)
+    in_the_kernel = enter_sandbox(folder)
+    Guard(folder, note).start()
+    return ["a guard in Python", *in_the_kernel]

@@ -59,14 +59,14 @@ class MeteredShell(InteractiveShell):
         config = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": []})
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             shell: Self = cls.instance(config=config, ipython_dir=folder)
-        shell.announce = lambda number, line: None
+        shell.announce, shell.note_refusal = lambda number, line: None, lambda act: None
         vars(builtins)["input"] = _no_keyboard
         vars(time)["sleep"] = shell.sleep
         return shell
 
-    def attach(self, announce: Callable[[int, int], None]) -> None:
+    def attach(self, announce: Callable[[int, int], None], note_refusal: Callable[[str], None]) -> None:
         """Takes the screen, and from now on tells `announce` each statement's number and line before it runs."""
-        self.announce = announce
+        self.announce, self.note_refusal = announce, note_refusal
         self.take_the_screen()
 
     def take_the_screen(self) -> None:
@@ -136,10 +136,13 @@ class MeteredShell(InteractiveShell):
         if self.screen.meter:
             self.screen.meter.stop(Stop.EXIT)
 
-    def system(self, *_: Any, **__: Any) -> None:
-        """Does nothing, so `!pip install` and the like start no program."""
+    def system(self, cmd: str, *_: Any, **__: Any) -> None:
+        """Starts no program for `!pip install` and the like."""
+        if not self.cell.is_example:
+            self.note_refusal(f"start the program {cmd!r}")
 
-    def getoutput(self, *_: Any, **__: Any) -> SList:
+    def getoutput(self, cmd: str, *_: Any, **__: Any) -> SList:
+        self.system(cmd)
         return SList()
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[str | None, str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, stamp_of
+from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, parse_notebook, stamp_of
 from blackjack_tools.marking.assignment import Assignment, defines, grade_id_of, is_answer, is_test
 from blackjack_tools.marking.mend.written import gather, pictures_of
 from blackjack_tools.marking.source import parse, statements, syntax_error
@@ -42,6 +42,23 @@ def is_lesson(notebook: Notebook, assignment: Assignment) -> bool:
     }
     looks_like_another = stamped or len(labels - answers) > len(labels & answers)
     return len(found) > (len(answers) / 2 if looks_like_another else 0)
+
+
+def answers_begun(assignment: Assignment, data: bytes) -> int | None:
+    """How many of the lesson's answers a file has an attempt at. None if it is not a notebook of this lesson."""
+    try:
+        notebook = parse_notebook(data)
+    except UserError:
+        return None
+    if not is_lesson(notebook, assignment):
+        return None
+    handed_out = assignment.handed_out(notebook)
+    touched = [cell for cell in notebook["cells"] if fingerprint(cell["source"]) not in handed_out]
+    begun = {grade_id_of(cell) for cell in touched if is_answer(cell)}
+    for name, function in assignment.exercises.items():
+        if any(defines(cell["source"], function) for cell in touched):
+            begun.add(name)
+    return len(begun)
 
 
 def repair(notebook: Notebook, assignment: Assignment, choices: Mapping[str, int] | None = None) -> Repaired:

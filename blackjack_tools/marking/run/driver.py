@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from blackjack_helpers.checks.diagnosis.not_ready import syntax_verdict
 from blackjack_tools.marking.assignment import Assignment, Question
-from blackjack_tools.marking.limits import PATIENT_WORK, Crash
+from blackjack_tools.marking.confine.folder import insist_on_room
+from blackjack_tools.marking.limits import MAX_FILE_MB, PATIENT_WORK, Crash
 from blackjack_tools.marking.result import Result, Trouble, clean
 from blackjack_tools.marking.run.outcome import CrashedLines, Leniency, Outcome, crashed
 from blackjack_tools.marking.run.steps import Role, Step
@@ -88,8 +89,9 @@ class Driver:
                 self.process.ask(("skip", {"names": step.names_set()}))
                 return
             with _taking_nothing_on_trust():
-                self._note_cell(step, place, self.process.ask(("locked" if step.role is Role.LOCKED else "cell", how)))
+                self._note_cell(step, place, self._ask("locked" if step.role is Role.LOCKED else "cell", how))
         except Crash as crash:
+            self._doubt(crash, step)
             number, line = self.process.statement
             self.crashed_lines[step.source, 0 if (step.source, number) in self.crashed_lines else number] = crash
             self.outcome.needs_patience |= crash.by_clock
@@ -114,6 +116,8 @@ class Driver:
         if report["slept"] >= NBGRADER_WAITS:
             self._repair("did not wait for time.sleep()")
         troubles = [Trouble(*each) for each in report["troubles"]]
+        if troubles and step.role is not Role.EXAMPLE:
+            self._rule_out_a_full_disk()
         for trouble in troubles:
             outcome.needs_patience |= trouble.stop == "LOOP" and step.role is not Role.LOCKED
             if trouble.stop in STOPS and step.role is not Role.EXAMPLE:
@@ -143,7 +147,7 @@ class Driver:
         }
         try:
             with _taking_nothing_on_trust():
-                reply = self.process.ask(("test", request))
+                reply = self._ask("test", request, step.name)
                 result = Result.from_data(reply["result"])
                 missing = result.verdict.missing_name = clean(reply["missing_name"])
                 outcome.heaviest = max(outcome.heaviest, float(reply["work_done"]))
@@ -151,16 +155,37 @@ class Driver:
                     self._repair(repair)
                 is_defined = reply["is_defined"]
         except Crash as crash:
+            self._doubt(crash, step)
             self.crashed_tests.append(step.name)
             outcome.results.setdefault(step.name, crashed(question, crash))
             self._repair(f"started Python again after {step.name}")
             raise
+        if not result.passed:
+            self._rule_out_a_full_disk()
         if not (step.name in outcome.results and outcome.results[step.name].passed):
             outcome.results[step.name] = result if result.passed else self._with_cause(result, question, is_defined)
             outcome.tested[step.name] = self.ran[self.bound_in[title][-1]].source if title in self.bound_in else ""
         outcome.needs_patience |= bool(missing) and self.has_skipped
         if not result.passed and (missing or not is_defined):
             self.waiting[step] = missing or title
+
+    def _ask(self, kind: str, request: dict[str, Any], test: str = "") -> Any:
+        try:
+            return self.process.ask((kind, request))
+        finally:
+            for act in map(clean, self.process.refusals):
+                if act not in (known := self.outcome.refusals.setdefault(test, [])):
+                    known.append(act)
+
+    def _doubt(self, crash: Crash, step: Step) -> None:
+        """Starts again, blaming nothing, at a cell's first unexplained crash. The system may have ended Python."""
+        if crash.is_unexplained and step.source not in self.outcome.crashed_once:
+            self.outcome.crashed_once.add(step.source)
+            raise crash
+
+    def _rule_out_a_full_disk(self) -> None:
+        if self.process.has_written() < MAX_FILE_MB << 20:  # Or the notebook may have filled it.
+            insist_on_room()
 
     def _retry_waiting_tests(self) -> None:
         for step, wanted in list(self.waiting.items()):

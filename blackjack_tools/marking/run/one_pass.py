@@ -1,14 +1,12 @@
 """Runs a notebook once, from the top. After a crash it starts again in a new process, without what crashed."""
 
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_tools.marking.assignment import Assignment
+from blackjack_tools.marking.confine.folder import folder_for
 from blackjack_tools.marking.limits import Crash, Limits
 from blackjack_tools.marking.run.driver import Driver
 from blackjack_tools.marking.run.outcome import CrashedLines, Leniency, Outcome, crashed
@@ -46,12 +44,3 @@ def run_pass(
         if not question.is_written
     }
     return outcome
-
-
-@contextmanager
-def folder_for(assignment: Assignment) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="blackjack-", ignore_cleanup_errors=True) as folder:
-        for name, data in assignment.files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
-        yield Path(folder)

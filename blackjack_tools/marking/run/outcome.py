@@ -1,5 +1,6 @@
 """What one pass through a notebook forgives, and what came of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from blackjack_tools.marking.assignment import Question
@@ -36,7 +37,11 @@ class Outcome:
     has_hidden_function: bool = False
     """Whether a variable took the name of a function or a module."""
     is_out_of_time: bool = False
-    protection: str = ""
+    refusals: dict[str, list[str]] = field(default_factory=dict)
+    """What the guard kept the code from doing, by test. Under "" is what it met in other cells."""
+    crashed_once: set[str] = field(default_factory=set)
+    """The cells that were running when Python ended for no known reason."""
+    protection: Sequence[str] = ()
     slowest: float = 0.0
     """Seconds for one step."""
     heaviest: float = 0.0

@@ -109,6 +109,7 @@ class Passes:
             if has_gained or (is_clearer and not old.passed):
                 best.results[name], best.tested[name] = new, outcome.tested.get(name, "")
         best.is_out_of_time |= outcome.is_out_of_time
+        best.refusals = outcome.refusals | best.refusals
 
     def _failing(self) -> list[Question]:
         """The tests that are short of full marks, unless no answer was begun."""

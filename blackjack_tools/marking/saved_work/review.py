@@ -16,6 +16,7 @@ from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_test
 from blackjack_tools.marking.limits import Limits
 from blackjack_tools.marking.mark import mark_notebook
 from blackjack_tools.marking.mend.repair import is_lesson
+from blackjack_tools.marking.source import libraries_to_load
 
 
 @dataclass
@@ -80,7 +81,8 @@ def review_of(path: Path) -> Review:
     notebook = read_notebook(path)
     release = _release_of(path, notebook)
     assignment = _assignment(release)
-    marked = mark_notebook(path.read_bytes(), assignment, Limits())
+    libraries = libraries_to_load(assignment.code, assignment.files)
+    marked = mark_notebook(path.read_bytes(), assignment, Limits(modules=libraries))
     verdicts = [result.verdict for result in marked.results.values()]
     found = Review(path.resolve(), notebook, path.stat().st_mtime, assignment, verdicts, [])
     answers = marked.copy.answers()
@@ -108,6 +110,7 @@ def review_of(path: Path) -> Review:
         update = "The Update button at the top of the page" if IN_BROWSER else "`blackjack lab --update`"
         found.remarks.append(f"The installed lesson is another release. {update} brings it in.")
     found.remarks += [f"In a copy, this check {repair}. The grader will do the same." for repair in marked.copy.repairs]
+    found.remarks += [f"Note: {note}." for note in marked.refusals]
     found.remarks.append("The grader also tries further cases of the same rules.")
     return found
 

@@ -6,8 +6,8 @@ import pytest
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.course import Course
-from blackjack_tools.grading.settings import read_settings
 from blackjack_tools.lms.times import parse_time, parse_zone
+from blackjack_tools.settings import read_settings
 from tests.marking.students import ROOT
 
 

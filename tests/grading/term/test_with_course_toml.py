@@ -113,6 +113,11 @@ def test_an_error_names_the_file_and_no_flag(evening, text, words):
     assert words in error and "course.toml" in error and " --" not in error
 
 
+def test_deep_brackets_are_refused(evening):
+    make_folder(evening.root, {"course.toml": f"due = {'[' * 5000}{']' * 5000}"})
+    assert "course.toml: its brackets are nested too deeply" in evening.grade("class", status=1)
+
+
 def test_it_is_in_no_kit_or_autograder(evening):
     make_folder(evening.root, {"course.toml": 'match = {"Zebedee Quill" = "zq"}'})
     for name in KIT_FILES:

@@ -88,6 +88,8 @@ def _parse(path: Path) -> dict[str, Any]:
     lines = re.split(r"\r\n?|\n", decode(path.read_bytes()).text)
     try:
         return tomllib.loads("\n".join([*lines, ""]))
+    except RecursionError:
+        raise UserError("its brackets are nested too deeply.") from None
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = lines[int(place[1]) - 1].strip() if place else ""
