@@ -32,6 +32,12 @@ def test_the_feedback_and_the_report_in_light_and_dark_and_on_a_phone(graded, pa
         expect(page.locator("table").nth(1).locator("tbody tr").first).to_contain_text("2 hand_points")
         assert accessibility_faults(page, "main") == []
         screenshot(page.locator("main"), f"report-{scheme}")
+        page.get_by_role("link", name="reteach.html").click()
+        page.get_by_text("Why?").first.click()
+        expect(page.locator("main")).to_contain_text("the rank of a ten", use_inner_text=True)
+        assert accessibility_faults(page, "main") == []
+        screenshot(page, f"reteach-{scheme}")
+        page.go_back()
         page.get_by_role("link", name="ada").click()
         expect(page.locator("main")).to_contain_text("8 of 15 points so far")
         expect(page.get_by_alt_text("My deck")).to_have_js_property("naturalWidth", 1200)
@@ -39,9 +45,10 @@ def test_the_feedback_and_the_report_in_light_and_dark_and_on_a_phone(graded, pa
         screenshot(page.locator("main"), f"feedback-{scheme}")
 
     page.set_viewport_size({"width": 375, "height": 700})
-    for name in ("report.html", "feedback/ada.html"):
+    for name in ("report.html", "feedback/ada.html", "reteach.html"):
         page.goto((graded.out / name).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+    screenshot(page, "reteach-phone")
 
 
 def test_a_mark_given_in_formgrader_reaches_every_sheet(graded, page, monkeypatch):

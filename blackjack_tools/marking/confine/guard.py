@@ -8,6 +8,7 @@ import mimetypes
 import os
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,8 +26,8 @@ FORBIDDEN = {
     "_winapi.CreateProcess",
     "reach another program": "os.kill os.killpg fcntl.fcntl resource.prlimit _winapi.OpenProcess",
     "use ctypes": "ctypes.call_function ctypes.cdata ctypes.dlopen ctypes.dlsym ctypes.dlsym/handle",
-    "change the registry": "winreg.ConnectRegistry winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.LoadKey "
-    "winreg.SaveKey winreg.SetValue",
+    "change the registry": "winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.LoadKey winreg.SaveKey "
+    "winreg.SetValue",
 }
 
 
@@ -34,7 +35,7 @@ def readable_places() -> list[Path]:
     """Python, its libraries and our two packages. Never the folder around those, which may be the course."""
     python = [STANDARD_LIBRARY, *(folder for folder in sys.path if folder.endswith(("-packages", "dynload", "DLLs")))]
     system = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
-    facts = ["/usr/share/fonts", "/usr/share/zoneinfo", "/etc/localtime", *mimetypes.knownfiles]
+    facts = ["/usr/share/fonts", "/sys/fs/cgroup", "/etc/localtime", *zoneinfo.TZPATH, *mimetypes.knownfiles]
     return [HELPERS, TOOLS, *map(Path, (*python, f"{sys.base_prefix}/lib", *system, *facts))]
 
 

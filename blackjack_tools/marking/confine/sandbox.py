@@ -127,7 +127,7 @@ def _filter(column: int, architecture: int) -> list[Instruction]:
     program += on(CLONE, _by_argument(0, [CLONE_THREAD], ALLOW, REFUSE, mask=CLONE_THREAD))
     program += on(PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE))
     program += on(FCNTL, _by_argument(1, [F_SETOWN, F_SETOWN_EX, F_SETLEASE], REFUSE, ALLOW))
-    program += on(IOCTL, _by_argument(1, [FIONREAD, FIONBIO, FIONCLEX, FIOCLEX], ALLOW, FAIL | errno.ENOTTY))
+    program += on(IOCTL, _by_argument(1, [FIONREAD, FIONBIO, FIONCLEX, FIOCLEX], ALLOW, FAIL | errno.EOPNOTSUPP))
     # Before its version 3, Landlock lets a file be emptied by opening it with O_TRUNC, but not for writing.
     emptying = [os.O_TRUNC, os.O_TRUNC | O_ACCMODE]
     for numbers, flags in ((OPEN, 1), (OPENAT, 2)):

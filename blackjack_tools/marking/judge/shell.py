@@ -59,6 +59,7 @@ class MeteredShell(InteractiveShell):
         config = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": []})
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             shell: Self = cls.instance(config=config, ipython_dir=folder)
+        shell.db = {}  # `%cd` keeps its history there.
         shell.announce, shell.note_refusal = lambda number, line: None, lambda act: None
         vars(builtins)["input"] = _no_keyboard
         vars(time)["sleep"] = shell.sleep
