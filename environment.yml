@@ -5,12 +5,12 @@ channels:
 dependencies:
   - python>=3.11
   - alembic>=1.7
-  - charset-normalizer>=3.3
   - filelock>=3.12
   - ipython>=8.10
   - ipywidgets>=8.1,<9
   - jinja2>=3.1
   - jupyterlab>=4.4,<5
+  - mistune>=3.1
   - nbformat>=5.9
   - nbgrader>=0.9.5,<0.10
   - platformdirs>=4

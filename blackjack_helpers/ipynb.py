@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import decode, replace_file
+from blackjack_helpers.storage import replace_file
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
@@ -38,8 +38,8 @@ def parse_notebook(data: bytes) -> Notebook:
     if not data.strip():
         raise UserError("the file is empty.")
     try:
-        notebook = json.loads(decode(data).text)
-    except (UserError, ValueError, RecursionError):
+        notebook = json.loads(data)
+    except (ValueError, RecursionError):
         raise UserError(_why_not_json(data)) from None
     if isinstance(notebook, dict) and "worksheets" in notebook and "cells" not in notebook:
         raise UserError("it is in an old format, nbformat 3 or earlier. Open it in Jupyter and save it again.")

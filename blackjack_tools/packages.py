@@ -9,7 +9,7 @@ HELPERS = TOOLS.with_name("blackjack_helpers")
 IN_EVERY_PACK = ("__init__.py", "packages.py", "marking")
 IN_A_KIT = (*IN_EVERY_PACK, "__main__.py", "cli.py", "database.py", "lab", "table", "terminal")
 IN_A_SITE = (*IN_EVERY_PACK, "browser", "cli.py", "lab")
-IN_AN_AUTOGRADER = (*IN_EVERY_PACK, "gradescope", "lab", "lms")
+IN_AN_AUTOGRADER = (*IN_EVERY_PACK, "gradescope", "lab", "lms", "text.py")
 
 Files = dict[Path, bytes]
 

@@ -10,10 +10,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import decode
 from blackjack_tools.course import Course
 from blackjack_tools.lms.deadlines import parse_penalty, parse_rule
 from blackjack_tools.lms.times import parse_time, parse_zone
+from blackjack_tools.text import decode, say_how_it_was_read
 
 FILE = "course.toml"
 MOST_MB = 5
@@ -85,7 +85,8 @@ def read_settings(course: Course) -> Settings:
 def _parse(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MOST_MB * 2**20:
         raise UserError(f"it is larger than {MOST_MB} MB.")
-    lines = re.split(r"\r\n?|\n", decode(path.read_bytes()).text)
+    say_how_it_was_read(FILE, decoded := decode(path.read_bytes()))
+    lines = re.split(r"\r\n?|\n", decoded.text)
     try:
         return tomllib.loads("\n".join([*lines, ""]))
     except RecursionError:

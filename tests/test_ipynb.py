@@ -20,8 +20,6 @@ def notebook_of(source):
     ("source", "encoding"),
     [
         *((CARDS, encoding) for encoding in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
-        ("# Zoë’s answer", "cp1252"),
-        ("# Zoë’s answers", "cp1252"),
     ],
     ids=lambda value: value[:15],
 )

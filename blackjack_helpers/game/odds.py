@@ -14,6 +14,8 @@ from blackjack_helpers.game.strategy import SQUARES, UP_CARDS, Square, Strategy,
 
 BLACKJACK = 2 * CHANCE[ACE] * CHANCE[10]
 ROUNDING = 1e-12
+PERFECT_MOVES = {move: move[:1] + move[1:] for move in ("hit", "stand", "double", "split")}
+"""Strings of `best_strategy`'s own. Each equals the one that a student types, but a check can tell the two apart."""
 
 Chances = dict[float, float]
 
@@ -87,7 +89,8 @@ def best_strategy(rules: Rules = DEFAULT_RULES) -> dict[Square, str]:
     strategy = {}
     for square in SQUARES:
         total, soft, pair = hand_in_square(square)
-        strategy[square] = _perfect(rules, square[2]).move(Spot(total, soft, True, pair if rules.max_hands > 1 else 0))
+        spot = Spot(total, soft, True, pair if rules.max_hands > 1 else 0)
+        strategy[square] = PERFECT_MOVES[_perfect(rules, square[2]).move(spot)]
     return strategy
 
 

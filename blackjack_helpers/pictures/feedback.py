@@ -16,8 +16,12 @@ def failure_html(
     if evidence:
         parts.append(preformatted(evidence))
     if changes:
-        rows = [[name, *(f"`{value}`" for value in values)] for name, values in changes.items()]
-        parts.append(_table(["argument", "before", "after", "expected"], rows))
+        rows = "".join(
+            f'<tr><th scope="row">{prose(name)} {when}</th><td><code>{escape(value)}</code></td></tr>'
+            for name, values in changes.items()
+            for when, value in zip(("before", "after", "expected"), values, strict=True)
+        )
+        parts.append(f'<table class="bj-changes"><tbody>{rows}</tbody></table>')
     return panel("".join(parts) + _paragraphs(remarks), "bj-failing bj-raised")
 
 

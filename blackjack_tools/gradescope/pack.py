@@ -12,7 +12,7 @@ from pathlib import Path
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_helpers.runner.origin import PACKAGES
 from blackjack_helpers.runner.watchdog import MAX_CPU_SECONDS
-from blackjack_helpers.storage import decode, replace_file
+from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.marking.calibration import limits_for_master, limits_for_students
@@ -22,8 +22,9 @@ from blackjack_tools.marking.mark import mark_notebook
 from blackjack_tools.marking.source import libraries_of
 from blackjack_tools.packages import IN_AN_AUTOGRADER, package_files
 from blackjack_tools.settings import read_settings
+from blackjack_tools.text import decode
 
-LIBRARIES = ["charset-normalizer", "ipython", "ipywidgets", "platformdirs", "psutil", "python-dateutil"]
+LIBRARIES = ["chardet", "ipython", "ipywidgets", "platformdirs", "psutil", "python-dateutil"]
 SETUP = """#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"

@@ -22,7 +22,7 @@ def add_commands(commands: "Commands") -> None:
         epilog="course.toml can hold the options that you would type each time. See docs/grading.md.",
     )
     add = parser.add_argument
-    add("lesson", metavar="LESSON", help="for example 01_lists")
+    add("lesson", type=lesson_name, metavar="LESSON", help="for example 01_lists")
     add("submissions", nargs="?", type=Path, metavar="SUBMISSIONS", help="a zip, folder or notebook (submitted/)")
     add("--out", type=Path, metavar="DIR", help="the folder for grades.csv, feedback and the report (marks/LESSON)")
     add("--student", metavar="ID", help="whose file this is, if you give only one: any id or name")
@@ -38,7 +38,7 @@ def add_commands(commands: "Commands") -> None:
     add("--out-of", type=float, metavar="POINTS", help="that column's maximum")
     add("--match", action="append", default=[], metavar="STUDENT=ID", help="pair a submission with a roster's row")
 
-    add = parser.add_argument_group("deadlines").add_argument
+    add = parser.add_argument_group("deadlines", "These are remembered. `blackjack decisions` lists them.").add_argument
     add("--due", metavar="TIME", help='for example "2026-03-01 23:59"')
     add("--timezone", metavar="ZONE", help="for example Europe/Berlin")
     add("--extensions", type=Path, metavar="CSV", help="columns: student, and due, days or hours")
@@ -66,10 +66,14 @@ def run(arguments: argparse.Namespace) -> None:
     from blackjack_tools.grading.run import GradingRun
     from blackjack_tools.settings import read_settings
 
-    arguments.lesson = Path(arguments.lesson).name.removesuffix(".ipynb")  # The Tab key completes it as a path.
     flags = {name: value for name, value in vars(arguments).items() if name not in ("run", "passed_on")}
     course = Course.at(Path.cwd())
-    GradingRun(course, Options.of(flags, read_settings(course))).grade()
+    settings = read_settings(course)
+    GradingRun(course, settings, Options.of(flags, settings)).grade()
+
+
+def lesson_name(typed: str) -> str:
+    return Path(typed).name.removesuffix(".ipynb")  # The Tab key completes it as a path.
 
 
 def prepare_for_nbgrader() -> None:

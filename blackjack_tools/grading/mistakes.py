@@ -19,8 +19,12 @@ class CommonMistake:
     """By student."""
 
     @property
-    def students(self) -> list[str]:
-        return list(self.results)
+    def messages(self) -> dict[tuple[str, str], list[str]]:
+        """Each different thing that was seen and said, with the students whom it is true of."""
+        found = defaultdict(list)
+        for student, result in self.results.items():
+            found[result.verdict.facts, result.verdict.advice].append(student)
+        return found
 
     @property
     def example(self) -> Verdict:
@@ -40,19 +44,26 @@ class Topic:
 
 
 def common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
-    """The most common first. Failures with no known cause go together only if they showed the same thing."""
-    failures: dict[tuple[str, str], dict[str, Result]] = defaultdict(dict)
+    """The most common first."""
+    failures: dict[tuple[str, object], dict[str, Result]] = defaultdict(dict)
     for scorecard in scorecards:
-        for test, result in scorecard.record.grading.results.items():
+        for test, result in scorecard.work.grading.results.items():
             if (verdict := result.verdict).status is Status.FAILING:
-                failures[test.removeprefix("test_"), verdict.mistake or verdict.text()][scorecard.student] = result
+                failures[test.removeprefix("test_"), _cause_of(verdict)][scorecard.student] = result
     mistakes = [CommonMistake(exercise, results) for (exercise, _), results in failures.items()]
     return sorted(mistakes, key=lambda mistake: len(mistake.results), reverse=True)
 
 
+def _cause_of(verdict: Verdict) -> object:
+    """One name can stand for several bugs, so the advice must agree too, apart from the code that it quotes."""
+    if not verdict.mistake:
+        return verdict.facts, verdict.evidence
+    return verdict.mistake, re.sub(r"`[^`]*`|[Ll]ine \d+", "", verdict.advice)
+
+
 def topics_to_reteach(scorecards: Sequence[Scorecard]) -> list[Topic]:
     """A message can quote what an answer printed or returned, so only one that several students got is shown."""
-    names = {each.student: _words(f"{each.student} {each.name} {each.record.person.lms_id}") for each in scorecards}
+    names = {each.student: _words(f"{each.student} {each.name} {each.work.person.lms_id}") for each in scorecards}
     topics = []
     for mistake in common_mistakes(scorecards):
         visible = {student: result.verdict for student, result in mistake.results.items() if not result.is_hidden}

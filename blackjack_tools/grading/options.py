@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from blackjack_helpers.errors import UserError
 from blackjack_tools.settings import FILE, Setting, Settings
-
-DEFAULTS: dict[str, Any] = {"attempt": "latest", "timeout": 3}
 
 
 @dataclass(frozen=True)
@@ -25,12 +23,12 @@ class Options:
     jobs: int | None
     scheduler: str | None
     portable: bool
-    timeout: float
+    timeout: float | None
 
     due: str | None
     timezone: str | None
     extensions: Path | None
-    attempt: str
+    attempt: str | None
     penalty: str | None
     handed_in: str | None
 
@@ -39,7 +37,6 @@ class Options:
     out_of: float | None
     match: Sequence[str]
 
-    standing_matches: Mapping[str, str] = field(default_factory=dict)
     from_file: Mapping[str, Setting] = field(default_factory=dict)
     """The options that course.toml gave, and no flag has overridden."""
 
@@ -50,20 +47,22 @@ class Options:
         untyped = {name for name, value in flags.items() if value is None}
         in_file = {key.replace("-", "_"): setting for key, setting in settings.of(lesson).items()}
         from_file = {name: setting for name, setting in in_file.items() if name in untyped}
-        otherwise = DEFAULTS | {name: each.value for name, each in from_file.items()} | {"out": settings.out(lesson)}
+        otherwise = {name: each.value for name, each in from_file.items()} | {"out": settings.out(lesson)}
         values: dict[str, Any] = {**flags} | {name: otherwise.get(name) for name in untyped}
-        return cls(**values, standing_matches=settings.matches(lesson), from_file=from_file)
+        return cls(**values, from_file=from_file)
+
+    @property
+    def is_for_one_student(self) -> bool:
+        source = self.submissions
+        return bool(
+            source and (self.student or self.handed_in or (source.is_file() and source.suffix.lower() != ".zip"))
+        )
 
     def is_typed(self, *names: str) -> bool:
         return any(getattr(self, name) not in (None, "", []) and name not in self.from_file for name in names)
 
     def is_course_wide(self, name: str) -> bool:
         return name in self.from_file and self.from_file[name].is_course_wide
-
-    def without(self, names: Sequence[str]) -> Self:
-        from_file = {name: setting for name, setting in self.from_file.items() if name not in names}
-        defaults: dict[str, Any] = {name: DEFAULTS.get(name) for name in names}
-        return replace(self, **defaults, from_file=from_file)
 
     @contextmanager
     def naming_the_file(self, *names: str) -> Iterator[None]:

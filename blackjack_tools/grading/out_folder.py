@@ -1,18 +1,40 @@
 """Writes the files in the folder that --out names."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from html import unescape
+from itertools import islice
 from pathlib import Path
 
 from blackjack_helpers.pictures.values import counted
 from blackjack_helpers.storage import replace_file
+from blackjack_tools.course import Course
 from blackjack_tools.grading.attachments import illustrated_answers
-from blackjack_tools.grading.pages import feedback_page, report_page, reteach_page
-from blackjack_tools.grading.records import Store
+from blackjack_tools.grading.formgrader import copy_path
+from blackjack_tools.grading.pages import FeedbackPages, report_page, reteach_page
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.evidence import Likeness
 from blackjack_tools.grading.summary import Summary
 from blackjack_tools.lms import Matching, Person, Roster, Upload, write_feedback_zip, write_sheet
 from blackjack_tools.marking.assignment import Assignment
+
+HEAD_CHARACTERS = 2000
+
+
+def folder_for(out: Path, lesson: str) -> Path:
+    """A folder that holds another lesson's results gets a subfolder."""
+    pages = [out / "report.html", *islice((out / "feedback").glob("*.html"), 1)]
+    owner = next(filter(None, map(lesson_of, pages)), lesson)
+    return out if owner == lesson else out / lesson
+
+
+def lesson_of(page: Path) -> str:
+    """The lesson that one of our pages is about. Empty for any other file."""
+    with suppress(OSError), page.open(encoding="utf-8", errors="replace") as file:
+        if title := re.search("<title>(.*?): (class report|feedback for )", file.read(HEAD_CHARACTERS)):
+            return unescape(title[1])
+    return ""
 
 
 def feedback_path(out: Path, student: str) -> Path:
@@ -26,14 +48,15 @@ def remove_feedback(out: Path, student: str) -> None:
 
 
 def write_feedback(
-    out: Path, scorecards: Sequence[Scorecard], version: str, store: Store, shows_hidden: bool
+    out: Path, course: Course, assignment: Assignment, scorecards: Sequence[Scorecard], version: str, shows_hidden: bool
 ) -> list[Person]:
     """Returns those who are in feedback.zip."""
+    pages = FeedbackPages(assignment, version, shows_hidden)
     for scorecard in scorecards:
-        illustrated = illustrated_answers(store.notebook_path(scorecard.student), scorecard.record.grading.answers)
-        page = feedback_page(scorecard, version, illustrated, shows_hidden)
+        copy = copy_path(course, scorecard.student, assignment.name)
+        page = pages.of(scorecard, illustrated_answers(copy, scorecard.work.grading.answers))
         _write_page(feedback_path(out, scorecard.student), page)
-    people = {scorecard.student: scorecard.record.person for scorecard in scorecards}
+    people = {scorecard.student: scorecard.work.person for scorecard in scorecards}
     packed = write_feedback_zip(out / "feedback.zip", people.values(), out / "feedback")
     return [people[student] for student in packed]
 
@@ -41,18 +64,20 @@ def write_feedback(
 def write_grades(out: Path, assignment: Assignment, scorecards: Sequence[Scorecard]) -> None:
     questions = [question.name for question in assignment.questions]
     columns = ["student", "total", "max", "status", "note", *questions, "late"]
-    write_sheet(out / "grades.csv", columns, map(_row_of_grades, scorecards))
+    write_sheet(out / "grades.csv", columns, (_row_of_grades(each, assignment) for each in scorecards))
 
 
-def _row_of_grades(scorecard: Scorecard) -> dict[str, object]:
+def _row_of_grades(scorecard: Scorecard, assignment: Assignment) -> dict[str, object]:
+    release = scorecard.work.grading.release
+    older = [f"started from an older release ({release})"] if release not in ("", assignment.version) else []
     return {
         "student": scorecard.student,
         **{name: _plain(mark.score) for name, mark in scorecard.marks.items()},
         "total": _plain(scorecard.total),
-        "max": _plain(scorecard.assignment.maximum),
-        "status": scorecard.record.status,
-        "note": "; ".join(scorecard.notes),
-        "late": scorecard.record.lateness.late,
+        "max": _plain(assignment.maximum),
+        "status": scorecard.work.status,
+        "note": "; ".join(scorecard.notes + older),
+        "late": scorecard.work.lateness.late,
     }
 
 
@@ -63,11 +88,14 @@ def _plain(number: float | None) -> float | None:
     return int(number) if number == int(number) else round(number, 4)
 
 
-def write_upload(out: Path, roster: Roster, matching: Matching, scorecards: Sequence[Scorecard]) -> Upload:
+def write_upload(
+    out: Path, roster: Roster, matching: Matching, assignment: Assignment, scorecards: Sequence[Scorecard]
+) -> Upload:
+    """Only whole marks go out."""
     shares = {
-        scorecard.student: scorecard.total / (scorecard.assignment.maximum or 1)
+        scorecard.student: scorecard.total / (assignment.maximum or 1)
         for scorecard in scorecards
-        if scorecard.total is not None
+        if scorecard.total is not None and not scorecard.unmarked
     }
     upload = roster.write_upload(out / "upload.csv", matching, shares)
     marks = counted(len(upload.filled), "mark")

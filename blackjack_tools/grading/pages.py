@@ -1,23 +1,23 @@
 """A student's feedback, the class's report and what to reteach, each as one page with no network and no script."""
 
 import statistics
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from blackjack_helpers.checks.verdict import Status, Verdict
-from blackjack_helpers.pictures.panel import prose, style
+from blackjack_helpers.pictures.panel import preformatted, prose, style
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.grading.attachments import Picture
+from blackjack_tools.grading.markdown import html_of, question_html
 from blackjack_tools.grading.mistakes import common_mistakes, topics_to_reteach
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.evidence import Likeness
 from blackjack_tools.grading.summary import Concern
 from blackjack_tools.marking.assignment import Assignment, Question
 
-MOST_MISTAKES, MOST_PAIRS = 15, 100
+MOST_TOPICS, MOST_PAIRS = 15, 100
 BANDS = 10
 
 
@@ -37,60 +37,62 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters.update(number="{:g}".format, percent="{:.0%}".format, counted=counted)
 # These return HTML and escape what they are given, so only they are followed by `safe` in a template.
-TEMPLATES.globals.update(style=style, prose=prose, verdict_panel=_verdict_panel)
+TEMPLATES.globals.update(
+    style=style, prose=prose, verdict_panel=_verdict_panel, markdown=html_of, preformatted=preformatted
+)
 
 
 @dataclass(frozen=True)
 class PassRate:
-    exercise: str
+    question: Question
     passed: int
-    not_started: int
+    """For a written question, those who have full marks."""
+    waiting: int
+    not_started: list[Scorecard]
     share: float
 
 
-def feedback_page(
-    scorecard: Scorecard, version: str, illustrated: Mapping[str, Sequence[str | Picture]], shows_hidden: bool
-) -> str:
-    return TEMPLATES.get_template("feedback.html").render(
-        assignment=scorecard.assignment,
-        scorecard=scorecard,
-        record=scorecard.record,
-        tests_version=version,
-        illustrated=illustrated,
-        shows_hidden=shows_hidden,
-    )
+class FeedbackPages:
+    def __init__(self, assignment: Assignment, version: str, shows_hidden: bool) -> None:
+        written = [question for question in assignment.questions if question.is_written]
+        asked = {question.name: question_html(assignment.cells_asking(question)) for question in written}
+        self.shared = {"assignment": assignment, "asked": asked, "tests_version": version, "shows_hidden": shows_hidden}
+
+    def of(self, scorecard: Scorecard, illustrated: Mapping[str, Sequence[str | Picture]]) -> str:
+        template = TEMPLATES.get_template("feedback.html")
+        return template.render(self.shared, scorecard=scorecard, work=scorecard.work, illustrated=illustrated)
 
 
 def report_page(
     assignment: Assignment, scorecards: Sequence[Scorecard], concerns: Sequence[Concern], similar: Sequence[Likeness]
 ) -> str:
-    readable = [scorecard for scorecard in scorecards if not scorecard.record.unreadable]
+    readable = [scorecard for scorecard in scorecards if not scorecard.work.unreadable]
     return TEMPLATES.get_template("report.html").render(
         assignment=assignment,
         scorecards=scorecards,
         readable=readable,
         concerns=concerns,
         similar=similar,
-        most={"mistakes": MOST_MISTAKES, "pairs": MOST_PAIRS},
+        most={"pairs": MOST_PAIRS},
+        by_key={scorecard.student: scorecard for scorecard in scorecards},
         **(_figures(assignment, readable) if readable else {}),
     )
 
 
 def reteach_page(assignment: Assignment, scorecards: Sequence[Scorecard]) -> str:
     """The common mistakes, for a projector. The template is given nothing that is about one student."""
-    readable = [scorecard for scorecard in scorecards if not scorecard.record.unreadable]
-    topics = topics_to_reteach(readable)[:MOST_MISTAKES]
+    readable = [scorecard for scorecard in scorecards if not scorecard.work.unreadable]
+    topics = topics_to_reteach(readable)[:MOST_TOPICS]
     return TEMPLATES.get_template("reteach.html").render(lesson=assignment.name, count=len(readable), topics=topics)
 
 
 def _figures(assignment: Assignment, scorecards: Sequence[Scorecard]) -> dict[str, object]:
     totals = [scorecard.total or 0 for scorecard in scorecards]
-    tested = [question for question in assignment.questions if not question.is_written]
     return {
         "mean": statistics.fmean(totals),
         "median": statistics.median(totals),
         "bands": _bands(totals, assignment.maximum),
-        "pass_rates": [_pass_rate(question, scorecards) for question in tested],
+        "pass_rates": [_pass_rate(question, scorecards) for question in assignment.questions],
         "mistakes": common_mistakes(scorecards),
     }
 
@@ -106,6 +108,12 @@ def _bands(totals: Sequence[float], maximum: float) -> dict[str, int]:
 
 
 def _pass_rate(question: Question, scorecards: Sequence[Scorecard]) -> PassRate:
-    statuses = Counter(scorecard.record.grading.results[question.name].verdict.status for scorecard in scorecards)
-    passed = statuses[Status.PASSED]
-    return PassRate(question.title, passed, statuses[Status.NOT_STARTED], passed / len(scorecards))
+    marks = [scorecard.marks[question.name] for scorecard in scorecards]
+    if question.is_written:
+        passed = sum((mark.score or 0) >= question.points for mark in marks)
+        not_started = [each for each, mark in zip(scorecards, marks, strict=True) if mark.by_test == 0]
+    else:
+        statuses = [(each, each.work.grading.results[question.name].verdict.status) for each in scorecards]
+        passed = sum(status is Status.PASSED for _, status in statuses)
+        not_started = [each for each, status in statuses if status is Status.NOT_STARTED]
+    return PassRate(question, passed, sum(mark.score is None for mark in marks), not_started, passed / len(marks))

@@ -1,29 +1,74 @@
-"""What is kept between runs, in autograded/.blackjack/LESSON/: a record for each student, and each file handed in."""
+"""What is kept between runs, in autograded/.blackjack/LESSON/: facts and decisions, but never a mark.
+
+The fields' names are the stored format.
+"""
 
 import hashlib
 import json
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import read_notebook, stamp_of
 from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
-from blackjack_tools.grading.migrations import migrated
+from blackjack_tools.grading.decisions.kept import About, Decision, Decisions
 from blackjack_tools.lms import Person, Roll
-from blackjack_tools.lms.deadlines import Arrival, Lateness
-from blackjack_tools.marking.assignment import Question
+from blackjack_tools.lms.deadlines import Arrival
 from blackjack_tools.marking.result import Result, clock_notes
 
 FORMAT = 3
-READABLE_FORMATS = (1, 2, 3)
+
+
+@dataclass
+class KeptFile:
+    """A notebook that was handed in, and what the LMS or the exchange said of it."""
+
+    name: str = ""
+    digest: str = ""
+    is_renamed: bool = False
+    upload: int = 0  # Canvas numbers its uploads in order
+    time: str = ""
+    marked_late: bool | None = None
+    seconds_late: float = 0
+    is_draft: bool = False
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.time) or self.marked_late is not None
+
+    def arrival(self, lms: str) -> Arrival:
+        time = datetime.fromisoformat(self.time) if self.time else None
+        return Arrival(time, self.marked_late, timedelta(seconds=self.seconds_late), lms or "Canvas")
+
+
+@dataclass
+class Delivery:
+    """What one download, or one file on its own, held for one student."""
+
+    person: Person
+    label: str = ""
+    """What the download called them."""
+    lms: str = ""
+    source: str = ""
+    attempts: list[KeptFile] = field(default_factory=list)
+    problem: str = ""
+    """Why there is no attempt."""
+    notes: list[str] = field(default_factory=list)
+    decision: int = 0
+    """For a file on its own, the number of the decision that it counts."""
+    is_known_by_name: bool = False
+    """Whether nothing but the name of such a file says whose it is."""
+
+    @property
+    def last(self) -> KeptFile:
+        return self.attempts[-1] if self.attempts else KeptFile()
 
 
 @dataclass
@@ -46,121 +91,63 @@ class Grading:
     def clock_notes(self) -> list[str]:
         return clock_notes(self.results, self.is_out_of_time)
 
-
-@dataclass
-class StudentRecord:
-    """One student's work on one lesson. Its fields' names, and those of its parts, are the stored format."""
-
-    person: Person
-    file: str = ""
-    digest: str = ""
-    problem: str = ""
-    """Why there is no file to run."""
-    notes: list[str] = field(default_factory=list)
-    which_attempt: str = ""
-    """A note, if the download held several."""
-    is_renamed: bool = False
-    time: str = ""
-    is_timed_by_hand: bool = False
-    marked_late: bool | None = None
-    seconds_late: float = 0
-    """As Moodle's worksheet says."""
-    is_draft: bool = False
-    came_from: str = ""
-    """The LMS whose download held the file."""
-    came_alone: bool = False
-    named_by: str = ""
-    """The path of a lone file, if nothing but its name says whose it is."""
-    replaces: list[str] = field(default_factory=list)
-    """The digests of the files that a lone file has replaced."""
-    lateness: Lateness = field(default_factory=Lateness)
-    grading: Grading = field(default_factory=Grading)
-
-    @property
-    def student(self) -> str:
-        return self.person.student
-
-    @property
-    def unreadable(self) -> str:
-        return self.problem or self.grading.problem
-
-    @property
-    def repairs(self) -> list[str]:
-        renamed = [f"accepted the renamed file {self.file}"] if self.is_renamed else []
-        return renamed + self.grading.repairs
-
-    @property
-    def status(self) -> str:
-        if self.unreadable:
-            return "unreadable"
-        return "repaired" if self.repairs else "graded"
-
-    @property
-    def arrival(self) -> Arrival:
-        time = datetime.fromisoformat(self.time) if self.time else None
-        return Arrival(time, self.marked_late, timedelta(seconds=self.seconds_late), self.came_from or "Canvas")
-
-    def arriving(self, arrival: Arrival) -> Self:
-        time = arrival.time.isoformat() if arrival.time else ""
-        seconds = arrival.late_by.total_seconds() if arrival.late_by else 0
-        return replace(self, time=time, marked_late=arrival.marked_late, seconds_late=seconds)
-
-    def answer_to(self, question: Question) -> str:
-        return self.grading.answers.get(question.answer, "")
-
     def as_data(self) -> dict[str, Any]:
-        data = asdict(replace(self, grading=replace(self.grading, results={})))
-        data["grading"]["results"] = {name: result.as_data() for name, result in self.grading.results.items()}
-        return data
+        return vars(self) | {"results": {name: result.as_data() for name, result in self.results.items()}}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        results = {name: Result.from_data(result) for name, result in data["grading"]["results"].items()}
-        parts: dict[str, Any] = {
-            "person": Person(**data["person"]),
-            "lateness": Lateness(**data["lateness"]),
-            "grading": Grading(**data["grading"] | {"results": results}),
-        }
-        return cls(**data | parts)
+        data["results"] = {name: Result.from_data(each) for name, each in data["results"].items()}
+        return cls(**data)
+
+
+Gradings = dict[str, Grading]
+"""One student's, by the file's digest. The last is the one that Formgrader shows."""
 
 
 @dataclass
-class Entered:
-    """What the grader last put in the gradebook, by student. That tells it from what people entered there."""
-
-    answers: dict[str, dict[str, str]] = field(default_factory=dict)
-    """The fingerprint of each, as a person may have marked it."""
-    penalties: dict[str, float | None] = field(default_factory=dict)
-    """None where format 1 kept no amount."""
-
-    def has_penalty(self, student: str, points: float | None) -> bool:
-        return student in self.penalties and self.penalties[student] in (points, None)
-
-
-@dataclass
-class LastRun:
-    """What the runs so far leave for the next, and for `blackjack term`."""
-
+class LessonRecord:
+    decisions: Decisions = field(default_factory=Decisions)
+    deliveries: list[Delivery] = field(default_factory=list)
+    roll: Roll = field(default_factory=Roll)
+    """The last roster's students."""
+    excused: list[str] = field(default_factory=list)
+    extended_in_moodle: str = ""
     out: str = ""
     """From the course's folder if it lies in there, so that the course can move."""
-    excused: list[str] = field(default_factory=list)
-    """The rows of the last roster that the LMS has excused from this lesson."""
-    exceptions: list[str] = field(default_factory=list)
-    """The students whose file was graded on its own with deadline flags, which course.toml does not undo."""
-    deadlines: dict[str, str] = field(default_factory=dict)
-    """The due dates and last extensions that any run was given, by their source."""
+    schemes: str = ""
+    """The fingerprint of the mark schemes that Formgrader shows."""
+    told_totals: dict[str, float | None] = field(default_factory=dict)
+    """As the last run that reached its end reported them. They serve only to list what has changed."""
+    untold: list[str] = field(default_factory=list)
+
+    def by_student(self) -> dict[str, list[Delivery]]:
+        standing = {0, *(decision.number for decision in self.decisions.standing(About.FILE))}
+        found: dict[str, list[Delivery]] = {}
+        for delivery in self.deliveries:
+            if delivery.decision in standing:
+                found.setdefault(delivery.person.student, []).append(delivery)
+        return dict(sorted(found.items()))
+
+    def people(self) -> dict[str, Person]:
+        """Each student as the LMS last described them, or else as their last file did."""
+        return {
+            student: max(reversed(deliveries), key=lambda each: bool(each.person.lms)).person
+            for student, deliveries in self.by_student().items()
+        }
 
 
 class Store:
-    def __init__(self, course: Course, lesson: str) -> None:
-        self.course, self.lesson = course, lesson
-        self.folder = course.root / str(course.directory.autograded_directory) / ".blackjack" / lesson
+    """A course's records."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.folder = course.root / str(course.directory.autograded_directory) / ".blackjack"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One run at a time in a course. The lock ends with its process, even if that is killed."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.folder.parent / "grade.lock")
+        lock = FileLock(self.folder / "grade.lock")
         try:
             held = lock.acquire(timeout=0.2)
         except Timeout:
@@ -169,93 +156,70 @@ class Store:
         with held:
             yield
 
-    def load(self) -> dict[str, StudentRecord]:
-        records = [
-            StudentRecord.from_data(migrated(_read(path))) for path in sorted(self.folder.glob("students/*.json"))
-        ]
-        return {record.student: record for record in records}
+    def lessons(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob("*") if path.is_dir())
 
-    def save(self, record: StudentRecord) -> None:
-        _write(self.record_path(record.student), record.as_data())
+    def free_numbers(self) -> Iterator[int]:
+        stored = (read(self.folder / lesson / "lesson.json").get("decisions", []) for lesson in self.lessons())
+        return count(1 + max((each["number"] for decisions in stored for each in decisions), default=0))
 
-    def forget(self, student: str) -> None:
-        for step in ("autograded", "feedback"):
-            folder = self.course.folder(step, student, self.lesson)
-            shutil.rmtree(folder, ignore_errors=True)
-            if folder.parent.name == student:
-                with suppress(OSError):  # It may hold other lessons.
-                    folder.parent.rmdir()
-        self.record_path(student).unlink(missing_ok=True)
+    def load(self, lesson: str, numbers: Iterator[int]) -> LessonRecord | None:
+        if not (data := read(self.folder / lesson / "lesson.json")):
+            return None
+        data["decisions"] = Decisions((Decision(**each) for each in data["decisions"]), numbers)
+        data["deliveries"] = [_delivery(**each) for each in data["deliveries"]]
+        data["roll"] = Roll.from_data(data["roll"])
+        return LessonRecord(**data)
 
-    def keep(self, data: bytes) -> str:
-        """Keep the file as it was handed in, for regrades and appeals. Returns its SHA-256."""
+    def save(self, lesson: str, record: LessonRecord) -> None:
+        lists = {"decisions": list(map(vars, record.decisions.all)), "deliveries": list(map(asdict, record.deliveries))}
+        _write(self.folder / lesson / "lesson.json", vars(record) | lists | {"roll": record.roll.as_data()})
+
+    def gradings(self, lesson: str, student: str) -> Gradings:
+        stored = read(self.gradings_path(lesson, student)).get("files", {})
+        return {digest: Grading.from_data(data) for digest, data in stored.items()}
+
+    def save_gradings(self, lesson: str, student: str, gradings: Gradings) -> None:
+        files = {digest: grading.as_data() for digest, grading in gradings.items()}
+        _write(self.gradings_path(lesson, student), {"files": files})
+
+    def keep(self, lesson: str, data: bytes) -> str:
+        """Keeps the file as it was handed in, for regrades and appeals. Returns its SHA-256."""
         digest = hashlib.sha256(data).hexdigest()
-        if not self.file_path(digest).exists():
-            replace_file(self.file_path(digest), data)
+        if not self.file_path(lesson, digest).exists():
+            replace_file(self.file_path(lesson, digest), data)
         return digest
-
-    def releases(self, records: Iterable[StudentRecord]) -> dict[str, dict[str, str]]:
-        """The cells' fingerprints in each release that these students worked from."""
-        found = {}
-        for release, digest in {each.grading.release: each.digest for each in records if not each.unreadable}.items():
-            with suppress(UserError):  # A script has no stamp.
-                if isinstance(cells := stamp_of(read_notebook(self.file_path(digest))).get("cells"), dict):
-                    found[release] = cells
-        return found
-
-    def entered(self, earlier: Mapping[str, StudentRecord]) -> Entered:
-        data = _read_if_there(self.folder / "entered.json")
-        penalised = dict.fromkeys(student for student, record in earlier.items() if record.lateness.penalty)
-        return Entered(data.get("answers", {}), data.get("penalties", penalised))
-
-    def save_entered(self, entered: Entered) -> None:
-        _write(self.folder / "entered.json", asdict(entered))
-
-    def last_run(self) -> LastRun:
-        return LastRun(**_read_if_there(self.folder / "last_run.json"))
-
-    def save_last_run(self, last_run: LastRun) -> None:
-        _write(self.folder / "last_run.json", asdict(last_run))
 
     def names(self) -> dict[str, dict[str, str]]:
         """What the grader has put in the gradebook's table of students, which all lessons share."""
-        return dict(_read_if_there(self.folder.parent / "names.json").get("students", {}))
+        return dict(read(self.folder / "names.json").get("students", {}))
 
     def save_names(self, names: dict[str, dict[str, str]]) -> None:
-        _write(self.folder.parent / "names.json", {"students": names})
+        _write(self.folder / "names.json", {"students": names})
 
-    def roll(self) -> Roll:
-        """The students of the last roster that was given."""
-        data = _read_if_there(self.folder / "roll.json")
-        return Roll.from_data(data) if data else Roll()
+    def gradings_path(self, lesson: str, student: str) -> Path:
+        return self.folder / lesson / "results" / f"{student}.json"
 
-    def save_roll(self, roll: Roll) -> None:
-        if roll.entries:
-            _write(self.folder / "roll.json", roll.as_data())
-
-    def record_path(self, student: str) -> Path:
-        return self.folder / "students" / f"{student}.json"
-
-    def file_path(self, digest: str) -> Path:
-        return self.folder / "files" / f"{digest[:16]}.ipynb"
-
-    def notebook_path(self, student: str) -> Path:
-        return self.course.folder("autograded", student, self.lesson) / f"{self.lesson}.ipynb"
+    def file_path(self, lesson: str, digest: str) -> Path:
+        return self.folder / lesson / "files" / f"{digest[:16]}.ipynb"
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read(path: Path) -> dict[str, Any]:
+    """Empty if there is no such file."""
+    if not path.exists():
+        return {}
     try:
         data = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError):
-        raise UserError(f"{path} is damaged. Delete it, and grade the submissions again.") from None
-    if data.pop("format", None) not in READABLE_FORMATS:
+        raise UserError(f"{path} is damaged. Restore it from a backup, or delete it and grade again.") from None
+    if data.pop("format", None) not in range(1, FORMAT + 1):
         raise UserError(f"{path} was written by another version of the course. Install that version.")
     return data
 
 
-def _read_if_there(path: Path) -> dict[str, Any]:
-    return _read(path) if path.exists() else {}
-
-
 def _write(path: Path, data: dict[str, Any]) -> None:
     replace_file(path, json.dumps({"format": FORMAT} | data).encode("ascii"))
+
+
+def _delivery(person: dict[str, str], attempts: list[dict[str, Any]], **more: Any) -> Delivery:
+    return Delivery(Person(**person), attempts=[KeptFile(**each) for each in attempts], **more)

@@ -1,64 +1,75 @@
 """One run of `blackjack grade`. Whatever the instructor may have got wrong is refused before any notebook runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.course import Course
-from blackjack_tools.grading import out_folder
+from blackjack_tools.grading import formgrader, new_work, out_folder
 from blackjack_tools.grading.autograde import autograde
-from blackjack_tools.grading.class_list import ClassList
-from blackjack_tools.grading.gradebook.database import students_with_work
-from blackjack_tools.grading.gradebook.penalties import stored_deadline
+from blackjack_tools.grading.decisions import from_flags
+from blackjack_tools.grading.decisions.kept import THE_CLASS, About
+from blackjack_tools.grading.gradebook.database import open_gradebook, students_with_work
 from blackjack_tools.grading.gradebook.update import update_gradebook
-from blackjack_tools.grading.marking_sheet import FilledRow, read_marking_sheets, write_marking_sheet
+from blackjack_tools.grading.late_warnings import check_deadlines
+from blackjack_tools.grading.markbook import Markbook
+from blackjack_tools.grading.marking_sheet import enter_rows, read_marking_sheets, write_marking_sheet
 from blackjack_tools.grading.options import Options
-from blackjack_tools.grading.records import Entered, LastRun, Store, StudentRecord
+from blackjack_tools.grading.records import Delivery, Store
 from blackjack_tools.grading.scorecard import Scorecard
-from blackjack_tools.grading.similarity.search import find_similar
-from blackjack_tools.grading.summary import Summary, headline
+from blackjack_tools.grading.similarity.search import find_similar, releases_of
+from blackjack_tools.grading.summary import Summary, changed_totals, headline
 from blackjack_tools.grading.version import tests_version
-from blackjack_tools.lms import Matching, Person, Register, Roll, Roster, read_roster
+from blackjack_tools.lms import Person, Register, Roll, Roster, read_roster
+from blackjack_tools.lms.students import Attendance
+from blackjack_tools.lms.times import in_zone
 from blackjack_tools.release.master import assignment_of, master_answers
+from blackjack_tools.settings import Settings
 
 
 class GradingRun:
-    def __init__(self, course: Course, options: Options) -> None:
-        self.course, self.options = course, options
+    def __init__(self, course: Course, settings: Settings, options: Options) -> None:
+        self.course, self.settings, self.options, self.lesson = course, settings, options, options.lesson
         self.assignment = assignment_of(course, options.lesson)
         self.version = tests_version(self.assignment)
-        self.store = Store(course, options.lesson)
+        self.store, self.summary = Store(course), Summary()
+        self.out = out_folder.folder_for(options.out, options.lesson)
         with options.naming_the_file("roster", "column", "out_of"):
             self.roster = self._read_roster()
-        self.summary = Summary()
 
     def grade(self) -> None:
-        course, assignment, store, options = self.course, self.assignment, self.store, self.options
-        with store.locked():
-            earlier = store.load()
-            entered = store.entered(earlier)
-            class_list = self._list_the_class(earlier)
-            records, register = class_list.records, class_list.register()
-            filled_rows = read_marking_sheets(options.marks, assignment, register)
-            self._make_out_folder()
+        assignment, options, summary = self.assignment, self.options, self.summary
+        with self.store.locked(), open_gradebook(self.course) as gradebook:
+            with options.naming_the_file("extensions"):
+                book = Markbook(self.store, self.lesson, self.settings, gradebook, self.store.free_numbers())
+                book.save_with_entries()
+            record, decisions = book.record, book.record.decisions
+            forgotten = self._take_in(book)
+            rows = read_marking_sheets(options.marks, assignment, book.register(), decisions)
+            self._make_out_folder(book)
             if options.from_file:
                 print(f"From course.toml: {', '.join(name.replace('_', '-') for name in options.from_file)}.")
+            book.save()
+            gradebook.db.rollback()  # Markers may go on working in Formgrader meanwhile.
 
-            store.save_entered(entered)  # In format 1, only the records as they were say which penalties are ours.
-            store.save_roll(class_list.roll)
-            self._save_last_run(class_list)
-            self._save_changed(records, earlier)
-            run_now, about_the_tests = autograde(records.values(), course, assignment, self.version, store, options)
-            self.summary.warn(*about_the_tests, *class_list.warnings)
-            scorecards = self._enter_in_gradebook(class_list, entered, filled_rows)
-            self._forget(class_list.forgotten)
-            self._write_out_folder(scorecards, register.matching, class_list.last_deadline())
+            run_now, about_the_tests = autograde(book, assignment, self.version, options)
+            book.save_with_entries()
+            too_old = enter_rows(rows, {work.student: work for work in book.works()}, decisions)
+            book.save()
+            scorecards = book.scorecards(assignment.questions)
+            self._update_nbgrader(book, scorecards, forgotten)
 
-        print(f"\n{headline(assignment.name, scorecards, run_now)}")
-        self.summary.print()
-        print(f"Open {options.out / 'report.html'}. Beside it are grades.csv, feedback/ and reteach.html.")
+            summary.warn(*about_the_tests, *record.untold)
+            summary.add("Older than the mark in force, so not entered", too_old)
+            summary.add("Marks changed", changed_totals(record.told_totals, scorecards))
+            summary.add_class(scorecards)
+            self._write_out_folder(book, scorecards)
+            print(f"\n{headline(self.lesson, scorecards, run_now)}")
+            summary.print()
+            print(f"Open {self.out / 'report.html'}. Beside it are grades.csv, feedback/ and reteach.html.", flush=True)
+            record.told_totals, record.untold = {each.student: each.total for each in scorecards}, []
+            book.save()
 
     def _read_roster(self) -> Roster | None:
         options = self.options
@@ -66,126 +77,135 @@ class GradingRun:
             if options.is_typed("column", "out_of", "match"):
                 raise UserError("--column, --out-of and --match go with --roster FILE.")
             return None
-        if options.roster.resolve() in [options.out.resolve() / name for name in ("upload.csv", "grades.csv")]:
+        if options.roster.resolve() in [self.out.resolve() / name for name in ("upload.csv", "grades.csv")]:
             raise UserError(f"{options.roster} would be written over. Move the roster out of the output folder.")
         heading = self.assignment.release["cells"][0]["source"].partition("\n")[0].lstrip("# ")
         titles = [options.lesson, heading, heading.partition(":")[0]]
         return read_roster(options.roster, titles, options.column, options.out_of)
 
-    def _list_the_class(self, earlier: Mapping[str, StudentRecord]) -> ClassList:
-        """Lists who has handed in, with their records in order of id."""
-        roll = self.store.roll()
-        if self.roster:
-            roll = Roll(self.roster.export.lms, self.roster.export.entries, roll.pairs)
-        roll.stand_by(self.options.standing_matches)
-        forgotten = self._students_to_forget(earlier, roll)  # As they were known before this run's --match.
-        paired = roll.pair(self.options.match)
-        overridden = roll.stand_by(self.options.standing_matches)
-        source = self._find_submissions(has_records=bool(earlier or forgotten))
-        stored = stored_deadline(self.course, self.assignment.name)
-        class_list = ClassList(earlier, roll, stored, self.assignment, self.store, self.options)
-        if source:
-            class_list.add_submissions(source)
+    def _take_in(self, book: Markbook) -> list[str]:
+        """Adds this run's roster, files and flags to the record. Returns the students to forget."""
+        options, record, summary = self.options, book.record, self.summary
+        if roster := self.roster:
+            record.roll = Roll(roster.export.lms, roster.export.entries)
+            record.excused = [str(entry) for entry in roster.export.entries if roster.is_excused(entry)]
+            book.follow_matches()
+        forgotten = self._students_to_forget(book)  # As they were known before this run's --match.
+        matched = from_flags.decide_matches(book, options)
+        before = {work.student: work for work in book.works()}
+        deliveries = self._read_new_work(book, may_be_none=bool(record.deliveries or forgotten))
+        if options.is_for_one_student and len(deliveries) == 1:
+            counting, is_named = before.get(deliveries[0].person.student), bool(options.student)
+            record.untold += new_work.add_own_file(book, deliveries[0], counting, is_named)
         else:
-            class_list.apply_deadline()
-        class_list.register().refuse_pairs_without_work(paired)
-        class_list.forget(forgotten)
-        self.summary.add(
-            "A --match, which this lesson remembers, overrides course.toml's match for",
-            [student for student in overridden if student in class_list.records],
-        )
-        return class_list
+            new_work.add_download(book, deliveries)
+        from_flags.refuse_matches_without_work(book, matched)
+        if roster:
+            new_work.add_worksheet(book)
+        with options.naming_the_file("due", "extensions", "attempt", "penalty"):
+            record.untold += from_flags.decide_rules(book, options, deliveries if options.submissions else [])
+            summary.warn(*from_flags.decide_extensions(book, options))
+            record.deliveries = [each for each in record.deliveries if each.person.student not in forgotten]
+            for student in forgotten:
+                for decision in (*record.decisions.on(student, About.FILE), *record.decisions.on(student, About.MATCH)):
+                    decision.is_withdrawn = True
+            works = {work.student: work for work in book.works()}
+            summary.warn(*check_deadlines(book, list(works.values()), options, deliveries))
+        if not options.is_for_one_student:
+            given = {each.person.student: each for each in deliveries if each.person.student in works.keys() & before}
+            if renewed := [key for key in given if works[key].file.digest != before[key].file.digest]:
+                record.untold.append(f"A new file takes the place of an earlier one for: {', '.join(renewed)}.")
+            summary.warn(
+                *(
+                    f"{key}: kept {works[key].file.name}, and not the download's older work."
+                    for key, delivery in given.items()
+                    if works[key].file.digest not in ["", *(each.digest for each in delivery.attempts)]
+                )
+            )
+        overridden = [student for student in book.overridden_matches if student in works]
+        summary.add("A --match, which this lesson remembers, overrides course.toml's match for", overridden)
+        return forgotten
 
-    def _students_to_forget(self, earlier: Mapping[str, StudentRecord], roll: Roll) -> list[str]:
+    def _students_to_forget(self, book: Markbook) -> list[str]:
         if not self.options.forget:
             return []
-        people = {student: Person(student) for student in students_with_work(self.course, self.assignment.name)}
-        people |= {student: record.person for student, record in earlier.items()}
-        register, students = Register(people.values(), roll), []
+        people = {student: Person(student) for student in students_with_work(book.gradebook, self.lesson)}
+        register, students = Register((people | book.record.people()).values(), book.record.roll), []
         for typed in self.options.forget:
             person = register.find(typed)
-            if person is None or person.student not in people:
-                raise UserError(f"--forget: {typed} has no submission of {self.assignment.name}.")
+            if person is None or person.student not in register.people:
+                raise UserError(f"--forget: {typed} has no submission of {self.lesson}.")
             students.append(person.student)
         return students
 
-    def _find_submissions(self, has_records: bool) -> Path | None:
-        """Where the files are. None means that only the class of earlier runs is looked at again."""
-        options = self.options
-        source = options.submissions
+    def _read_new_work(self, book: Markbook, may_be_none: bool) -> list[Delivery]:
+        options, course, source = self.options, self.course, self.options.submissions
         if source is None:
-            if options.student:
-                raise UserError("--student names the owner of one file. Name that file as SUBMISSIONS.")
-            source = self.course.submitted
-            collected = self.course.collected(options.lesson)
-            if has_records and not collected:
-                return None
+            if options.student or options.handed_in:
+                flag = "--student names the owner" if options.student else "--handed-in gives the time"
+                raise UserError(f"{flag} of one file. Name that file as SUBMISSIONS.")
+            source, collected = course.submitted, course.collected(self.lesson)
+            if may_be_none and all(formgrader.is_our_copy(course, student, self.lesson) for student in collected):
+                return []
             if not (collected or source.exists()):
-                advice = "Name the download, the folder or the notebook to grade."
-                raise UserError(f"There is no {source.name}/ here. {advice}")
-        if options.out.resolve().is_relative_to(source.resolve()):
+                raise UserError(
+                    f"There is no {source.name}/ here. Name the download, the folder or the notebook to grade."
+                )
+        if self.out.resolve().is_relative_to(source.resolve()):
             with options.naming_the_file("out"):
-                danger = f"{options.out} is inside {source}, and would be taken for a student's work."
+                danger = f"{self.out} is inside {source}, and would be taken for a student's work."
                 raise UserError(f"{danger} Choose another --out DIR.")
-        return source
 
-    def _make_out_folder(self) -> None:
+        def other_lessons() -> list[Attendance]:
+            others = (name for name in self.store.lessons() if name != self.lesson)
+            return [Markbook.attendance_in(self.store, name, self.settings) for name in others]
+
+        return new_work.read_new_work(book, self.assignment, source, options, other_lessons)
+
+    def _make_out_folder(self, book: Markbook) -> None:
         with self.options.naming_the_file("out"):
             try:
-                self.options.out.mkdir(parents=True, exist_ok=True)
+                self.out.mkdir(parents=True, exist_ok=True)
             except OSError as error:
-                raise UserError(f"Cannot make the folder {self.options.out}: {error.strerror}.") from None
+                raise UserError(f"Cannot make the folder {self.out}: {error.strerror}.") from None
+        out, root = self.out.resolve(), self.course.root
+        book.record.out = (out.relative_to(root) if out.is_relative_to(root) else out).as_posix()
 
-    def _save_last_run(self, class_list: ClassList) -> None:
-        out, root, roster = self.options.out.resolve(), self.course.root, self.roster
-        excused = self.store.last_run().excused
-        if roster:
-            excused = [str(entry) for entry in roster.export.entries if roster.is_excused(entry)]
-        place = out.relative_to(root) if out.is_relative_to(root) else out
-        self.store.save_last_run(
-            LastRun(place.as_posix(), excused, sorted(class_list.exceptions), class_list.deadlines)
+    def _update_nbgrader(self, book: Markbook, scorecards: Sequence[Scorecard], forgotten: Sequence[str]) -> None:
+        course, record = self.course, book.record
+        with_work, with_marks = (
+            {each.student for each in scorecards},
+            {each.student for each in scorecards if each.marks},
         )
+        ours = {student for student, written in book.written.items() if written.answers}
+        gone = {*forgotten, *(ours - with_marks), *(record.told_totals.keys() - with_work)}
+        listed = book.register().matching.rows
+        record.untold += update_gradebook(book.gradebook, self.store, self.assignment, scorecards, listed, gone)
+        for student in gone:
+            formgrader.remove_copies(course, student, self.lesson)
+            if student not in with_work:
+                out_folder.remove_feedback(self.out, student)
+                self.store.gradings_path(self.lesson, student).unlink(missing_ok=True)
+            if student in forgotten and (folder := course.folder("submitted", student, self.lesson)).is_dir():
+                record.untold.append(f"Move {folder} away, or Formgrader and the next run will find {student} again.")
+        record.schemes = formgrader.update_copies(course, self.assignment, with_marks, record.schemes)
+        book.save()
 
-    def _save_changed(self, records: Mapping[str, StudentRecord], earlier: Mapping[str, StudentRecord]) -> None:
-        for student, record in records.items():
-            if record != earlier.get(student):
-                self.store.save(record)
-
-    def _enter_in_gradebook(
-        self, class_list: ClassList, entered: Entered, filled_rows: Sequence[FilledRow]
-    ) -> list[Scorecard]:
-        update = update_gradebook(self.course, self.assignment, self.store, class_list, entered, filled_rows)
-        self.summary.warn(*update.warnings)
-        self.summary.add_class(update.scorecards, update.totals_before)
-        self.summary.add(
-            "In the gradebook, but never given to this command, so neither regraded nor reported", update.without_record
-        )
-        return update.scorecards
-
-    def _forget(self, students: Sequence[str]) -> None:
-        for student in students:
-            out_folder.remove_feedback(self.options.out, student)
-            self.store.forget(student)
-            if (folder := self.course.folder("submitted", student, self.options.lesson)).is_dir():
-                self.summary.warn(f"Move {folder} away, or Formgrader and the next run will find {student} again.")
-
-    def _write_out_folder(
-        self, scorecards: Sequence[Scorecard], matching: Matching, last_deadline: datetime | None
-    ) -> None:
-        out, summary = self.options.out, self.summary
-        is_open = bool(last_deadline and last_deadline > datetime.now(UTC))
-        packed = out_folder.write_feedback(out, scorecards, self.version, self.store, shows_hidden=not is_open)
-        if is_open and any(result.is_hidden for each in scorecards for result in each.record.grading.results.values()):
+    def _write_out_folder(self, book: Markbook, scorecards: Sequence[Scorecard]) -> None:
+        out, summary, assignment, register = self.out, self.summary, self.assignment, book.register()
+        last = self._last_deadline(book)
+        is_open = bool(last and last > datetime.now(UTC))
+        packed = out_folder.write_feedback(out, self.course, assignment, scorecards, self.version, not is_open)
+        if is_open and any(result.is_hidden for each in scorecards for result in each.work.grading.results.values()):
             summary.warn(
-                f"Work is due until {last_deadline:%Y-%m-%d %H:%M}, so the feedback shows no hidden case. "
+                f"Work is due until {last:%Y-%m-%d %H:%M}, so the feedback shows no hidden case. "
                 "To add them, run this again after that."
             )
-        out_folder.write_grades(out, self.assignment, scorecards)
-        warnings = write_marking_sheet(out / "marking.csv", scorecards)
-        summary.warn(*warnings)
+        out_folder.write_grades(out, assignment, scorecards)
+        summary.warn(*write_marking_sheet(out, assignment, scorecards, register, book.record.decisions))
         if self.roster:
-            upload = out_folder.write_upload(out, self.roster, matching, scorecards)
-            summary.add_upload(matching, upload)
+            upload = out_folder.write_upload(out, self.roster, register.matching, assignment, scorecards)
+            summary.add_upload(register.matching, upload, scorecards, book.record.excused)
         elif (out / "upload.csv").exists():
             summary.warn("upload.csv is from an earlier run. To bring it up to date, add --roster FILE.")
         if any(person.lms == "Moodle" for person in packed):
@@ -193,13 +213,18 @@ class GradingRun:
                 "In Moodle, upload the marks (upload.csv) before the feedback (feedback.zip). "
                 "After feedback, Moodle takes the worksheet for out of date, and skips its marks."
             )
-        records = [scorecard.record for scorecard in scorecards]
-        master = master_answers(self.course, self.assignment.name)
-        similar = find_similar(self.assignment, master, records, self.store.releases(records))
+        works = [scorecard.work for scorecard in scorecards]
+        releases = releases_of(works, self.store, self.lesson)
+        similar = find_similar(assignment, master_answers(self.course, self.lesson), works, releases)
         out_folder.write_similar(out, similar)
         if similar:
             summary.warn(
                 f"Alike, with no mark changed: {counted(len(similar), 'pair')}. See the report or similar.csv."
             )
-        out_folder.write_report(out, self.assignment, scorecards, summary, similar)
-        out_folder.write_reteach(out, self.assignment, scorecards)
+        out_folder.write_report(out, assignment, scorecards, summary, similar)
+        out_folder.write_reteach(out, assignment, scorecards)
+
+    def _last_deadline(self, book: Markbook) -> datetime | None:
+        rules, in_moodle = book.rules(), book.record.extended_in_moodle
+        extended = in_moodle and in_zone(datetime.fromisoformat(in_moodle), rules.deadline(THE_CLASS).zone)
+        return max(filter(None, [rules.last_deadline(), extended or None]), default=None)

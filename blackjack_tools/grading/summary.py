@@ -1,7 +1,7 @@
 """What needs the instructor's eye after a run. It is printed, and the report repeats it in full."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from blackjack_helpers.pictures.values import counted
@@ -29,53 +29,68 @@ class Summary:
         if cases:
             self.concerns.append(Concern(heading, cases))
 
-    def add_class(self, scorecards: Sequence[Scorecard], totals_before: Mapping[str, float]) -> None:
-        records = [scorecard.record for scorecard in scorecards]
-        stale = [f"{scorecard.student}: {name}" for scorecard in scorecards for name in scorecard.outdated]
-        overtaken = [
-            f"{each.student}: {name} has {each.marks[name].score:g}, and its test gives {each.score_of_test(name):g}"
-            for each in scorecards
-            for name in each.overtaken
-        ]
-        self.add("Unreadable", [f"{each.student}: {each.unreadable}" for each in records if each.unreadable])
-        self.add("Marks changed", _changed_totals(scorecards, totals_before))
-        self.add("The answer or its points changed since the manual mark", stale)
-        self.add("A test now gives more than the manual mark, which still counts", overtaken)
+    def add_class(self, scorecards: Sequence[Scorecard]) -> None:
+        works = [scorecard.work for scorecard in scorecards]
+        self.add(
+            "Unreadable. To mark such work by hand, give --marks a CSV of student,question,mark",
+            [
+                f"{each.student}: {each.work.unreadable}"
+                for each in scorecards
+                if each.work.unreadable and not each.marks
+            ],
+        )
+        self.add(
+            "The answer or its points changed since the manual mark, so marking.csv lists it again",
+            [f"{each.student}: {name}" for each in scorecards for name in each.to_look_at_again],
+        )
         self.add(
             "The clock stopped a test. A busy machine may be the cause, and --timeout raises the limit",
-            [each.student for each in records if each.grading.clock_notes],
+            [each.student for each in works if each.grading.clock_notes],
         )
         self.add(
             "The grader refused something, and a test failed. If that was the cause, give the mark by hand",
             [
                 f"{each.student}: {', '.join(each.grading.hindered)} ({each.grading.refusals[0]})"
-                for each in records
+                for each in works
                 if each.grading.hindered
             ],
         )
-        self.add("Late", [each.student for each in records if each.lateness.late == "yes"])
+        self.add("Late", [each.student for each in works if each.lateness.late == "yes"])
         self.add(
             "The late penalty could not be applied. To apply it, grade the file on its own with --handed-in TIME",
-            [f"{each.student}: {each.lateness.notes[-1]}" for each in records if each.lateness.escapes_penalty],
+            [f"{each.student}: {each.lateness.notes[-1]}" for each in works if each.lateness.escapes_penalty],
         )
         self.add(
             "Late penalties that come from nbgrader. --penalty takes their place",
             [f"{each.student}: {each.penalty:g} off" for each in scorecards if each.nbgraders_penalty],
         )
-        self.add("Only a draft in Moodle, but graded all the same", [each.student for each in records if each.is_draft])
-        self.add("Check which file was taken", [f"{each.student}: {note}" for each in records for note in each.notes])
+        self.add(
+            "Only a draft in Moodle, but graded all the same", [each.student for each in works if each.file.is_draft]
+        )
+        self.add(
+            "Check which file was taken", [f"{each.student}: {note}" for each in works for note in each.delivery.notes]
+        )
         if unmarked := sum(len(scorecard.unmarked) for scorecard in scorecards):
             self.warn(
-                f"{counted(unmarked, 'written answer')} still to mark, and counted as 0 until then. "
+                f"{counted(unmarked, 'written answer')} still to mark. "
                 "Mark them in Formgrader, or fill in marking.csv and add --marks FILE. Then run this again."
             )
 
-    def add_upload(self, matching: Matching, upload: Upload) -> None:
+    def add_upload(
+        self, matching: Matching, upload: Upload, scorecards: Sequence[Scorecard], excused: Collection[str]
+    ) -> None:
         unmatched = [f"{student} {why}" for student, why in matching.unmatched.items()]
+        missing, waiting = list(map(str, matching.missing)), {each.student for each in scorecards if each.unmarked}
         self.add("Not matched to the roster, so not in upload.csv", unmatched)
-        self.add("Missing: on the roster, but handed in nothing", [str(row) for row in matching.missing])
-        self.add("Unreadable, so given no mark in upload.csv", upload.without_mark)
-        self.add("Excused in the LMS, so left as they were", upload.excused)
+        self.add("Missing: on the roster, but handed in nothing", [row for row in missing if row not in excused])
+        self.add(
+            "Unreadable, so given no mark in upload.csv", [each for each in upload.without_mark if each not in waiting]
+        )
+        if held := len(waiting.intersection(upload.without_mark)):
+            self.warn(f"Held back from upload.csv: {counted(held, 'student')}, whose answers wait for a marker.")
+        self.add(
+            "Excused in the LMS, so left as they were", upload.excused + [row for row in missing if row in excused]
+        )
         self.add("Locked in Moodle, so not in upload.csv. Unlock the grade and export again", upload.locked)
         self.add("Capped at the LMS's maximum", upload.capped)
         self.add("The LMS held another mark, which upload.csv replaces", upload.replaced)
@@ -90,17 +105,18 @@ class Summary:
                 print(f"    and {len(concern.cases) - MOST_LISTED} more, which the report lists")
 
 
-def _changed_totals(scorecards: Sequence[Scorecard], totals_before: Mapping[str, float]) -> list[str]:
-    changes = []
-    for scorecard in scorecards:
-        before, now = totals_before.get(scorecard.student), scorecard.total
-        if before is not None and now is not None and before != now:
-            changes.append(f"{scorecard.student}: {before:g} -> {now:g}")
-    return changes
+def changed_totals(before: Mapping[str, float | None], scorecards: Sequence[Scorecard]) -> list[str]:
+    now = {scorecard.student: scorecard.total for scorecard in scorecards}
+    changes = {student: (total, now.get(student)) for student, total in before.items() if total != now.get(student)}
+    return [f"{student}: {_in_words(old)} -> {_in_words(new)}" for student, (old, new) in changes.items()]
+
+
+def _in_words(total: float | None) -> str:
+    return "no mark" if total is None else f"{total:g}"
 
 
 def headline(lesson: str, scorecards: Sequence[Scorecard], run_now: int) -> str:
-    statuses = Counter(scorecard.record.status for scorecard in scorecards)
+    statuses = Counter(scorecard.work.status for scorecard in scorecards)
     counts = ", ".join(f"{statuses[status]} {status}" for status in ("graded", "repaired", "unreadable"))
-    unchanged = sum(bool(scorecard.record.digest) for scorecard in scorecards) - run_now
+    unchanged = sum(bool(scorecard.work.file.digest) for scorecard in scorecards) - run_now
     return f"{lesson}: {counted(len(scorecards), 'submission')} ({run_now} run now, {unchanged} unchanged): {counts}."

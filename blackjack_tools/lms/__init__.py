@@ -1,6 +1,6 @@
 """The way from a learning management system's download to its gradebook. Nothing here runs a notebook."""
 
-from blackjack_tools.lms.deadlines import ATTEMPT_RULES, Deadline, read_deadline
+from blackjack_tools.lms.deadlines import ATTEMPT_RULES, Deadline
 from blackjack_tools.lms.feedback_zip import write_feedback_zip
 from blackjack_tools.lms.files import Unreadable
 from blackjack_tools.lms.intake import Attempt, Submission, read_submissions
@@ -23,7 +23,6 @@ __all__ = [
     "Unreadable",
     "Upload",
     "parse_number",
-    "read_deadline",
     "read_records",
     "read_roster",
     "read_submissions",

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import decode
 from blackjack_tools.lms.files import File, Unreadable, files_in_folder, files_in_zip, name_on_disk
 from blackjack_tools.lms.owners import (
     BLACKBOARD,
@@ -21,6 +20,7 @@ from blackjack_tools.lms.owners import (
 )
 from blackjack_tools.lms.people import Person, student_ids
 from blackjack_tools.lms.times import parse_time
+from blackjack_tools.text import decode
 
 MOST_IN_ONE_FOLDER = 4  # more copies of the lesson than this suggest a folder of several students
 
@@ -35,6 +35,7 @@ class Attempt:
     file: File
     time: datetime | None = None  # has no zone where the LMS gives none
     marked_late: bool | None = None  # Canvas's own verdict
+    upload: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +124,8 @@ def _submission(student: str, claims: list[Claim], lesson: str, work_in: WorkIn)
         notebooks = right
     lms = claims[0].lms
     if not lms and len(notebooks) > MOST_IN_ONE_FOLDER and not _has_own_copy(notebooks, lesson):
-        faults = [f"{len(notebooks)} notebooks in one folder: if they are several students', grade that folder alone"]
-        notebooks = []
+        advice = "if these notebooks are several students', grade that folder alone"
+        return Submission(_person(student, claims[0]), (), f"{len(notebooks)} notebooks in one folder", (advice,))
     if not notebooks:
         return Submission(_person(student, claims[0]), (), "; ".join(faults) or _what_came_instead(claims))
 
@@ -147,7 +148,7 @@ def _submission(student: str, claims: list[Claim], lesson: str, work_in: WorkIn)
         stamp = _timestamp(claims)
     except UserError:
         notes.append(f"{TIMESTAMP} holds no readable time")
-    attempts = tuple(Attempt(claim.file, claim.time or stamp, claim.late) for claim in chosen)
+    attempts = tuple(Attempt(claim.file, claim.time or stamp, claim.late, claim.upload) for claim in chosen)
     return Submission(_person(student, chosen[-1]), attempts, notes=tuple(notes))
 
 

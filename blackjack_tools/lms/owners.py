@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from os.path import commonprefix, splitext
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import decode
 from blackjack_tools.lms.files import File, Parts
+from blackjack_tools.lms.times import parse_time
+from blackjack_tools.text import decode
 
 NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the second ending
 COPY_MARK = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy|-\d{1,2})$")
@@ -24,8 +25,13 @@ CANVAS = re.compile(
 MOODLE = re.compile(r"(?P<label>(?P<name>.*?)(?:_(?P<id>\d+))?)_assignsubmission_.*")
 # Lab 1_slee_attempt_2026-03-01-10-00-00_lab.ipynb
 BLACKBOARD = re.compile(r"(?P<label>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_.*|(?P<receipt>\.txt))")
-# 12-34 - Sam Lee - Mar 1, 2026 926 PM
-BRIGHTSPACE = re.compile(r"(?P<id>\d+-\d+) - (?P<name>.+?) - (?P<day>\w+ \d+, \d{4}) (?P<clock>\d{3,4} [AP]M).*")
+# 12-34 - Sam Lee - Mar 1, 2026 926 PM, or 12-34 - N01 - Sam Lee- 1 March, 2026 2126, by the site's locale
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+-\d+) - (?:(?P<number>[^\s]*\d[^\s]*) - )?(?P<name>.+?) ?- "
+    r"(?P<day>(?:[^\W\d]+\.? \d\d?|\d\d?\.? (?:de )?[^\W\d]+\.?),? (?:de )?\d{4}|\d{4}-\d\d-\d\d),? "
+    r"(?P<hour>\d\d?)[_.h]?(?P<minute>\d\d)(?P<half>\s?[ap]\.?m\b)?.*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +108,7 @@ def _lms_claim(file: File) -> Claim | None:
             time = _time(found["time"], "%Y-%m-%d-%H-%M-%S")
             return Claim(file, found["label"], "", "Blackboard", time=time, is_receipt=bool(found["receipt"]))
         if found := BRIGHTSPACE.fullmatch(part):
-            time = _time(f"{found['day']} {found['clock']:0>7}", "%b %d, %Y %I%M %p")
-            return Claim(file, f"{found['name']}_{found['id']}", found["name"], "Brightspace", time=time)
+            return _brightspace_claim(file, found)
         if at == len(file.parts) - 1 and not file.is_folder and (found := CANVAS.fullmatch(part)):
             return _canvas_claim(file, found)
     return None
@@ -121,6 +126,14 @@ def _canvas_claim(file: File, found: re.Match[str]) -> Claim:
         upload=int(found["attachment"] or 0),
         feedback_name=file.name if found["attachment"] else "",
     )
+
+
+def _brightspace_claim(file: File, found: re.Match[str]) -> Claim:
+    claim = Claim(file, f"{found['name']}_{found['id']}", found["name"], "Brightspace", found["number"] or "")
+    with suppress(UserError):  # A month in another language leaves the time unknown.
+        time = parse_time(f"{found['day']} {found['hour']}:{found['minute']}:00{found['half'] or ''}", UTC)
+        return replace(claim, time=time.replace(tzinfo=None))
+    return claim
 
 
 def _time(text: str, form: str) -> datetime | None:

@@ -9,7 +9,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_tools.lms.exports import Entry
 from blackjack_tools.lms.lookup import Lookup, id_key, is_rounded, spellings
 from blackjack_tools.lms.people import Person, student_id
-from blackjack_tools.lms.roll import Roll, not_a_pair, shares_a_name
+from blackjack_tools.lms.roll import Roll, shares_a_name
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,6 @@ class Register:
     def _free_rows(self, person: Person) -> set[int]:
         rows = self.roll.rows_of(person)
         return rows if self.roll.paired_row(person.student) is not None else rows - self._paired.keys()
-
-    def refuse_pairs_without_work(self, students: Iterable[str]) -> None:
-        for student in students:
-            if student not in self.people:
-                raise not_a_pair(f"{student}={self.roll.pairs[student]}")
 
     @cached_property
     def matching(self) -> Matching:

@@ -1,6 +1,6 @@
 """The students on a roster, and which of its rows a person could be."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -30,7 +30,7 @@ class Roll:
             {"name": e.name, "lms_id": e.lms_id, "ids": e.ids, "other_names": e.other_names} | asdict(e.real_name)
             for e in self.entries.values()
         ]
-        return {"lms": self.lms, "students": students, "pairs": self.pairs}
+        return {"lms": self.lms, "students": students}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
@@ -40,22 +40,24 @@ class Roll:
             entries.append(
                 Entry(row, each["name"], each["lms_id"], tuple(each["ids"]), name, tuple(each["other_names"]))
             )
-        return cls(data["lms"], entries, data["pairs"])
+        return cls(data["lms"], entries)
 
-    def pair(self, matches: Sequence[str]) -> list[str]:
-        """Take in each STUDENT=ID, in place of earlier pairs for that student or row. Returns the students."""
-        given = {}
-        for text in matches:
-            student, _, known_as = (part.strip() for part in text.partition("="))
-            if not known_as:
-                raise not_a_pair(text)
-            if (found := len(self._rows_known_as(known_as))) != 1:
-                raise UserError(f"--match {text}: {found} rows of the roster have that id, login or name.")
-            given[student] = known_as
-        taken = [self._rows_known_as(known_as) for known_as in given.values()]
-        kept = {student: text for student, text in self.pairs.items() if self._rows_known_as(text) not in taken}
-        self.pairs = kept | given
-        return list(given)
+    def read_pair(self, text: str) -> tuple[str, str]:
+        """Reads STUDENT=ID."""
+        student, _, known_as = (part.strip() for part in text.partition("="))
+        if not known_as:
+            raise not_a_pair(text)
+        if (found := len(self._rows_known_as(known_as))) != 1:
+            raise UserError(f"--match {text}: {found} rows of the roster have that id, login or name.")
+        return student, known_as
+
+    def pair_anew(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Each pair takes the place of earlier ones for its student or its row."""
+        self.pairs = {}
+        for student, known_as in pairs:
+            rows = self._rows_known_as(known_as)
+            kept = {other: text for other, text in self.pairs.items() if self._rows_known_as(text) != rows}
+            self.pairs = kept | {student: known_as}
 
     def stand_by(self, matches: Mapping[str, str]) -> list[str]:
         """Take in course.toml's pairs, apart from those that a typed pair contradicts. Returns those students."""
@@ -80,7 +82,9 @@ class Roll:
         if person.student in self.standing:  # Their row has gone, and a namesake's must not take its place.
             return self._rows_known_as(self.standing[person.student])
         # Within one LMS the id decides: a namesake with another id is another person.
-        if person.lms_id and person.lms == self.lms:
+        if person.lms == "Brightspace" and (rows := self._by_anything.with_id(person.lms_id)):
+            return rows
+        if person.lms_id and person.lms == self.lms != "Brightspace":
             rows = self._by_lms_id.with_id(person.lms_id)
             if self.lms == "Moodle":  # Blind marking names everyone as their identifier does.
                 return {n for n in rows if shares_a_name(person, f"{self.entries[n].name} {self.entries[n].ids[0]}")}

@@ -9,7 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import Decoded, decode, replace_file
+from blackjack_helpers.storage import replace_file
+from blackjack_tools.text import Decoded, decode, say_how_it_was_read
 
 MAX_SHEET_MB = 50
 HEADER_ROWS = 30  # how far down a header may be, below titles and empty rows
@@ -58,12 +59,12 @@ class Sheet:
                 text.write(self._with_cell(row, column, values[row.number], quote_all))
             else:
                 text.write(row.text)
-        return self.saved.encode_alike(text.getvalue())
+        return text.getvalue().encode(self.saved.encoding)
 
     def alike(self, rows: Iterable[Sequence[str]], quote_all: bool) -> bytes:
         """Other rows, with this file's encoding, separator and line end."""
         line_end = self.rows[0].line_end
-        return self.saved.encode_alike("".join(self._line(cells, quote_all) + line_end for cells in rows))
+        return "".join(self._line(cells, quote_all) + line_end for cells in rows).encode(self.saved.encoding)
 
     def _with_cell(self, row: Row, column: int, value: str, quote_all: bool) -> str:
         # Spaces before a cell are part of its value, unless they have to be skipped to reach a quotation mark.
@@ -84,6 +85,7 @@ class Sheet:
 def read_sheet(path: Path, columns: Collection[str] = ()) -> Sheet:
     """Read a CSV file, whatever its encoding, separator and line ends. `columns` are keys that its header has."""
     saved = _read_text(path)
+    say_how_it_was_read(path, saved)
     lines = io.StringIO(saved.text, newline="").readlines()
     csv.field_size_limit(MAX_SHEET_MB * 2**20)  # A written answer can be longer than the usual 128 KB.
     separator = _separator_of(saved.text, columns)

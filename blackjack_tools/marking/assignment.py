@@ -98,17 +98,27 @@ class Assignment:
         return found
 
     def text_of(self, question: Question) -> str:
+        return "\n\n".join(cell["source"] for cell in self.cells_asking(question))
+
+    def cells_asking(self, question: Question) -> list[Cell]:
         """The question as the student read it: a task's own cell, or else from the last text above the answer."""
         cells, own = self.release["cells"], self.cells[question.answer or question.name]
         if nbgrader_of(own).get("task"):
-            return str(own["source"])
+            return [own]
         asked = [own] if own["cell_type"] == "markdown" and "\n" in own["source"].strip() else []  # more than a stub
         for cell in reversed(cells[: cells.index(own)]):
             if not is_answer(cell) and not is_test(cell):
                 asked.insert(0, cell)
                 if cell["cell_type"] == "markdown":
                     break
-        return "\n\n".join(cell["source"] for cell in asked)
+        return asked
+
+    def heading_of(self, question: Question) -> str:
+        """What a student knows the question by. A written one's id is shown nowhere in the lesson."""
+        if not question.is_written:
+            return question.title
+        heading = re.match(r"#+ +(.+?)( \([\d.]+ points?.*\))? *(\n|$)", self.text_of(question))
+        return heading[1].replace("`", "") if heading else "Written question"
 
     def scheme_of(self, question: Question) -> str:
         names = dict.fromkeys([question.answer, question.name])

@@ -67,6 +67,7 @@ def set_up_course(c: Config, config_file: str) -> None:
         stock.OverwriteKernelspec,
         ours.RestoreAnswerCells,
         stock.OverwriteCells,
+        ours.ShowMarkSchemes,
         stock.CheckCellMetadata,
     ]
     c.Execute.store_widget_state = False

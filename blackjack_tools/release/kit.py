@@ -8,16 +8,18 @@ import zipfile
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.storage import decode, replace_file
+from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.lab.contents import CONTENTS, contents_file
 from blackjack_tools.packages import IN_A_KIT, TOOLS, Files
 from blackjack_tools.release.handout import Handout
 from blackjack_tools.release.later_notes import code_for
+from blackjack_tools.text import decode
 
 KIT_FILES = ("pyproject.toml", "environment.yml", "LICENSE")
 INSTRUCTORS_LIBRARY = re.compile(
-    r"[\s-]*(alembic|filelock|nbgrader|python-dateutil|sqlalchemy|tqdm|(python-)?tzdata)(?![\w-])", re.IGNORECASE
+    r"[\s-]*(alembic|chardet|filelock|mistune|nbgrader|python-dateutil|sqlalchemy|tqdm|(python-)?tzdata)(?![\w-])",
+    re.IGNORECASE,
 )
 README = """# Blackjack Course
 

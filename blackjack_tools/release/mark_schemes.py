@@ -1,12 +1,13 @@
 """Finds a master's mark schemes, and takes them out of its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from blackjack_helpers.ipynb import Cell, nbgrader_of
+from blackjack_helpers.ipynb import Cell, fingerprint, nbgrader_of
 from blackjack_tools.marking.assignment import grade_id_of
 
 SCHEME = re.compile(r"^.*BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME.*", re.MULTILINE)
+FOR_THE_MARKER = "mark-scheme"  # a cell's tag
 
 
 def schemes_in(source: str) -> list[str]:
@@ -36,4 +37,16 @@ def schemes_of(cells: Sequence[Cell]) -> dict[str, list[str]]:
     for at, cell in enumerate(cells):
         for scheme in schemes_in(cell["source"]):
             found.setdefault(owner_of_scheme(cells, at), []).append(scheme)
+    return found
+
+
+def with_schemes(cells: Sequence[Cell], schemes: Mapping[str, Sequence[str]]) -> list[Cell]:
+    """The cells, with these schemes below their answers in place of any others. A task shows its own."""
+    found = []
+    for cell in (cell for cell in cells if FOR_THE_MARKER not in (cell["metadata"].get("tags") or [])):
+        found.append(cell)
+        if (own := schemes.get(grade_id_of(cell))) and not nbgrader_of(cell).get("task"):
+            source = "\n\n".join(["**Mark scheme** (students do not see this)", *own])
+            id, metadata = f"scheme-{fingerprint(grade_id_of(cell))}", {"tags": [FOR_THE_MARKER]}
+            found.append({"cell_type": "markdown", "id": id, "metadata": metadata, "source": source})
     return found

@@ -5,7 +5,7 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from nbformat import NotebookNode, ValidationError, v4
+from nbformat import NotebookNode, ValidationError, from_dict, v4
 from nbgrader import utils
 from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
@@ -14,12 +14,12 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolut
 from traitlets import List
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import fingerprint, nbgrader_of, stamp_for
+from blackjack_helpers.ipynb import fingerprint, nbgrader_of, read_notebook, stamp_for
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import grade_id_of
 from blackjack_tools.release.examples.rewrite import record_examples
-from blackjack_tools.release.mark_schemes import owner_of_scheme, schemes_in, without_schemes
+from blackjack_tools.release.mark_schemes import owner_of_scheme, schemes_in, schemes_of, with_schemes, without_schemes
 from blackjack_tools.release.used_files import files_used_by_code
 
 Resources = dict[str, Any]
@@ -182,10 +182,26 @@ class RestoreAnswerCells(NbGraderPreprocessor):
         return nb, resources
 
 
+class ShowMarkSchemes(NbGraderPreprocessor):
+    """Puts each scheme below its answer, for Formgrader. `HideHiddenTests` takes it out of the feedback."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
+        about = resources["nbgrader"]
+        master = Course.of(self.config).folder("source", ".", about["assignment"]) / f"{about['notebook']}.ipynb"
+        schemes = schemes_of(read_notebook(master)["cells"]) if master.is_file() else {}
+        nb.cells = list(map(from_dict, with_schemes(nb.cells, schemes)))
+        return nb, resources
+
+
 class HideHiddenTests(ClearHiddenTests):
     """Keeps hidden tests and schemes out of feedback, and out of any traceback that would quote them."""
 
     display_data_priority: List[str] = List().tag(config=True)  # The HTML exporter sets it, and warns if it cannot.
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
+        nb.cells = with_schemes(nb.cells, {})
+        processed: Processed = super().preprocess(nb, resources)
+        return processed
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> Processed:
         for output in cell.get("outputs", []) if utils.is_grade(cell) else []:

@@ -50,6 +50,10 @@ class Evening:
         with (self.out / "upload.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row[key]: row[column] for row in csv.DictReader(file)}
 
+    def marks(self, name, *rows, header="student,question,mark,comment"):
+        (self.root / name).write_text("\n".join([header, *rows]), encoding="utf-8")
+        return "--marks", name
+
     def page(self, student):
         return (self.out / "feedback" / f"{student}.html").read_text(encoding="utf-8")
 

@@ -11,8 +11,9 @@ from itertools import combinations
 
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_tools.grading.records import Grading, StudentRecord
+from blackjack_tools.grading.records import Delivery, Grading
 from blackjack_tools.grading.similarity.search import find_similar
+from blackjack_tools.grading.work import Work as CountingWork
 from blackjack_tools.lms import Person
 from blackjack_tools.marking.assignment import grade_id_of, is_answer
 from blackjack_tools.marking.result import Result
@@ -65,7 +66,8 @@ def record_of(student, work, release=""):
     failure = Result(Verdict("", Status.FAILING, ""))
     results = {f"test_{name}": failure for name, answer in work.items() if answer.is_wrong}
     answers = {name: answer.text for name, answer in work.items()}
-    return StudentRecord(Person(student), grading=Grading(answers=answers, results=results, release=release))
+    grading = Grading(answers=answers, results=results, release=release)
+    return CountingWork(Person(student), Delivery(Person(student)), grading=grading)
 
 
 def renamed(code, chance, share=1.0, names=NAMES):

@@ -13,10 +13,12 @@ from nbgrader.utils import determine_grade, is_grade
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.ipynb import read_notebook
 from blackjack_tools.course import Course
+from blackjack_tools.grading.decisions.kept import Decisions
 from blackjack_tools.grading.marking_sheet import read_marking_sheets
-from blackjack_tools.grading.records import Grading, Store, StudentRecord
+from blackjack_tools.grading.records import Delivery, Grading, Store
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.summary import Summary
+from blackjack_tools.grading.work import Work as CountingWork
 from blackjack_tools.lms import Person, Register
 from blackjack_tools.marking.result import Result
 from tests.lms.samples import CANVAS, make_zip, save
@@ -37,6 +39,8 @@ def test_from_a_canvas_download_to_its_gradebook_and_then_a_late_file(real_eveni
     assert list(evening.sheet()["leesam_12"])[:6] == ["student", "total", "max", "status", "note", "test_make_deck"]
     assert evening.column("status")["leesam_13"] == "unreadable" and "a PDF" in evening.column("note")["leesam_13"]
     assert "stranger_99 has no row" in said and "2 written answers still to mark" in said
+    assert evening.uploaded() == {} and "Held back from upload.csv: 2 students" in said
+    evening.grade("--roster", roster, *evening.marks("a.csv", "11,explain_dealing,0", "12,explain_dealing,0"))
     assert evening.uploaded() == {"11": "13.33", "12": "8.67"}
     page = evening.page("nunezjose_11")
     assert "hand_points([&#x27;8♥&#x27;, &#x27;3♣&#x27;]) returned 12" in page and "SHA-256" in page
@@ -45,7 +49,9 @@ def test_from_a_canvas_download_to_its_gradebook_and_then_a_late_file(real_eveni
         assert "nunezjose_11_501_mine.ipynb" in archive.namelist()
 
     late = WRONG.save(evening.root / "mail" / "homework.ipynb")
-    said = evening.grade(late, "--student", "leesam_13", "--roster", roster)
+    said = evening.grade(
+        late, "--student", "leesam_13", "--roster", roster, *evening.marks("b.csv", "13,explain_dealing,0")
+    )
     assert "1 run now" in said and "REPLACES" in said
     assert evening.column("late")["leesam_12"] == "yes"
     assert evening.uploaded() == {"11": "13.33", "12": "8.67", "13": "13.33"}
@@ -133,7 +139,7 @@ def test_written_answers_go_out_and_come_back(evening):
     assert "2 run now" in evening.grade("class")
     marks("out/marking.csv", "bob", 1)
     assert "marked-1.csv" in evening.grade("class")
-    assert evening.column("total")["ada"] == "15" and list(evening.sheet("marking.csv")) == ["ada"]
+    assert evening.column("total")["ada"] == "13" and list(evening.sheet("marking.csv")) == ["ada"]
     assert "changed since the manual mark" in evening.column("note")["ada"] and not evening.column("note")["bob"]
 
 
@@ -141,27 +147,15 @@ def test_written_answers_go_out_and_come_back(evening):
 def test_a_student_is_found_as_a_spreadsheet_rewrites_the_id(known, typed, tmp_path):
     sheet = save(tmp_path, f"student,question,mark\n{typed},explain_dealing,1\n")
     register = Register([Person(known), Person("70")])
-    assert [row.student for row in read_marking_sheets([sheet], assignment_of(), register)] == [known]
-
-
-def test_a_manual_mark_is_flagged_when_a_corrected_test_overtakes_it(evening):
-    evening.hand_in(ada=WRONG, bob=RIGHT)
-    appeals = save(evening.root, "student,question,mark\nada,test_hand_points,1\nbob,test_hand_points,2")
-    assert "more than the manual mark" not in evening.grade("class", "--marks", appeals)
-    evening.edit_master(lambda cells: cells["test_hand_points"].update(source="assert hand_points(['2♣']) == 2"))
-    listed = "still counts (1):\n    ada: test_hand_points has 1, and its test gives 3"
-    assert listed in evening.grade("--marks", appeals) and listed in evening.grade()
-    assert evening.column("total") == {"ada": "11", "bob": "12"}
-    assert "more than the manual mark: test_hand_points" in evening.column("note")["ada"]
-    assert "more than the manual mark" not in evening.grade("--marks", appeals)
+    assert [row.student for row in read_marking_sheets([sheet], assignment_of(), register, Decisions())] == [known]
 
 
 def test_the_summary_names_those_whom_the_clock_stopped(capsys):
     stopped = Result(Verdict("make_deck", Status.FAILING, "", by_clock=True))
     gradings = {"ada": Grading(results={"test_make_deck": stopped}), "bob": Grading(repairs=["ignored exit()"])}
-    records = [StudentRecord(Person(student), grading=grading) for student, grading in gradings.items()]
+    works = [CountingWork(Person(key), Delivery(Person(key)), grading=grading) for key, grading in gradings.items()]
     summary = Summary()
-    summary.add_class([Scorecard(record, assignment_of(), {}) for record in records], {})
+    summary.add_class([Scorecard(work, {}) for work in works])
     summary.print()
     assert "busy machine may be the cause, and --timeout raises the limit (1):\n    ada\n" in capsys.readouterr().out
 
@@ -198,7 +192,7 @@ def test_a_corrected_master_reaches_the_marks_and_manual_ones_stay(evening):
     evening.edit_master(correct)
     (evening.root / "solutions" / LESSON / "own_checks.py").write_text(OWN_CHECK, encoding="utf-8")
     said = evening.grade()
-    assert "ada: 13 -> 18" in said and "bob: 11 -> 14" in said and "FAILS" not in said
+    assert "ada: 13 -> 18" in said and "bob: 10 -> 14" in said and "FAILS" not in said
     assert evening.column("max")["ada"] == "16" and "older release" in evening.column("note")["ada"]
     assert len(list(evening.root.glob("gradebook-*.db"))) == 1
     with evening.gradebook() as gradebook:
@@ -239,13 +233,13 @@ def test_the_portable_path_and_a_dask_cluster_give_the_same_marks(real_evening):
 def test_a_second_run_waits_and_a_killed_run_loses_nothing(evening):
     hanging = Work().write("play_blackjack_hand", "def play_blackjack_hand(deck):\n    sum(range(10 ** 15))")
     evening.hand_in(ada=RIGHT, bob=WRONG, cy=hanging)
-    store = Store(Course.at(evening.root), LESSON)
+    store = Store(Course.at(evening.root))
     with store.locked():
         run = psutil.Popen(
             [*COMMAND, "--jobs", "1"], cwd=evening.root, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         assert b"Waiting" in run.stdout.readline()
-    while not store.notebook_path("bob").exists() or not store.load()["bob"].grading.key:
+    while not store.gradings_path(LESSON, "bob").exists():
         assert run.poll() is None
         time.sleep(0.05)
     workers = run.children(recursive=True)

@@ -38,7 +38,7 @@ def test_the_feedback_and_the_report_in_light_and_dark_and_on_a_phone(graded, pa
         assert accessibility_faults(page, "main") == []
         screenshot(page, f"reteach-{scheme}")
         page.go_back()
-        page.get_by_role("link", name="ada").click()
+        page.get_by_role("link", name="ada").first.click()
         expect(page.locator("main")).to_contain_text("8 of 15 points so far")
         expect(page.get_by_alt_text("My deck")).to_have_js_property("naturalWidth", 1200)
         assert accessibility_faults(page, "main") == []
@@ -82,5 +82,7 @@ def test_each_mistake_says_who_made_it_and_unknown_causes_stay_apart(evening, pa
     evening.grade("class")
     page.goto((evening.out / "report.html").as_uri())
     mistakes = page.locator("table").nth(1)
-    expect(mistakes.locator("details")).to_have_text(["Who made it ada, cy", "Who made it bob", "Who made it di"])
+    expect(mistakes.locator("details")).to_have_text(
+        [f"Who made it {who}" for who in ("(2) ada, cy", "(1) bob", "(1) di")]
+    )
     expect(mistakes.get_by_text("no known cause")).to_have_count(2)

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 
 from tests.lms.samples import make_zip, save
-from tests.marking.students import LESSON, Work
+from tests.marking.students import LESSON, UNANSWERED, Work
 from tests.release.test_stock_nbgrader import nbgrader
 
-RIGHT = Work()
+RIGHT = Work().write("explain_dealing", UNANSWERED)
 WORKSHEET = """\
 Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade)
 Participant 1,Al Ash,Submitted for grading - 1 day 2 hours late,,15,Yes,"Tuesday, 3 March 2026, 1:59 AM",-

@@ -4,9 +4,12 @@ import pytest
 from nbgrader.api import SubmittedAssignment
 
 from tests.lms.samples import CANVAS, make_zip, save
-from tests.marking.students import LESSON, WRONG_TEN, Work
+from tests.marking.students import LESSON, UNANSWERED, WRONG_TEN, Work
 
-RIGHT, WRONG = Work(), Work().write("hand_points", WRONG_TEN)
+RIGHT, WRONG = (
+    Work().write("explain_dealing", UNANSWERED),
+    Work().write("explain_dealing", UNANSWERED).write("hand_points", WRONG_TEN),
+)
 DOWNLOAD = {"nunezjose_11_501_a.ipynb": RIGHT.data(), "leesam_12_502_a.ipynb": WRONG.data()}
 LATE = ["--due", "2026-03-01 23:59", "--penalty", "10%/day", "--handed-in", "2026-03-03 09:15"]
 
@@ -30,7 +33,7 @@ def test_a_late_file_of_a_student_with_no_upload_reaches_the_lms_and_keeps_its_p
         assert evening.uploaded() == marks and len(evening.sheet()) == 3
     evening.grade(download, *LATE[:4], "--extensions", save(evening.root, "student,days\n009,1"))
     assert evening.column("total")["leesam_13"] == "11.7"
-    evening.grade(late, "--student", "13", *LATE[:2])
+    evening.grade(late, "--student", "13", "--penalty", "0%")
     assert evening.column("total")["leesam_13"] == "13"
 
 
@@ -66,6 +69,7 @@ def test_student_outranks_the_id_in_a_files_name(evening):
 def test_a_match_is_remembered_and_a_corrected_one_corrects_the_name(evening):
     roster = save(evening.root, CANVAS)
     evening.hand_in(mystery=RIGHT)
+    assert "--match nobody=12" in evening.grade("class", "--roster", roster, "--match", "nobody=12", status=1)
     evening.grade("class", "--roster", roster, "--match", "mystery=12")
     evening.grade("--roster", roster, "--match", "mystery=11")
     evening.grade("--roster", roster)

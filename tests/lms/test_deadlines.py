@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from blackjack_helpers.errors import UserError
-from blackjack_tools.lms import read_deadline
-from blackjack_tools.lms.deadlines import Arrival, Lateness
+from blackjack_tools.grading.decisions.kept import Decisions
+from blackjack_tools.grading.rules import Rules, by_student
+from blackjack_tools.lms import Deadline, Register
+from blackjack_tools.lms.deadlines import Arrival, Lateness, read_extensions
 from blackjack_tools.lms.times import parse_time
 from tests.lms.samples import make_zip, save, take_in
 
@@ -18,15 +20,17 @@ TIMED = {
 TIMELESS = {"a_LATE_1_5_x.ipynb": "x", "b_2_6_x.ipynb": "x", "c.ipynb": "x"}
 
 
-def counted_attempts(folder, files, **options):
-    submissions = list(take_in(make_zip(folder, files)).values())
-    arrivals = [Arrival.of(each.attempts[-1]) for each in submissions]
-    deadline = read_deadline([each.person for each in submissions], arrivals, **options)
-    attempts = {each.person.student: deadline.counted_attempt(each) for each in submissions}
-    return [
-        SimpleNamespace(attempt=attempt, lateness=deadline.lateness(student, Arrival.of(attempt)))
-        for student, attempt in attempts.items()
-    ], deadline.warnings
+def counted_attempts(folder, files, extensions=None, rule=None, **options):
+    submissions = take_in(make_zip(folder, files))
+    register = Register(each.person for each in submissions.values())
+    extended = by_student(read_extensions(extensions) if extensions else [], register)
+    rules, counted = Rules(Decisions(), options | {"attempt": rule}, extended), []
+    for student, submission in submissions.items():
+        deadline = rules.deadline(student)
+        attempt = submission.attempts[deadline.counted_attempt([each.time for each in submission.attempts])]
+        lateness = deadline.lateness(Arrival(attempt.time, attempt.marked_late))
+        counted.append(SimpleNamespace(attempt=attempt, lateness=lateness))
+    return counted
 
 
 @pytest.mark.parametrize(
@@ -54,48 +58,46 @@ def test_an_unclear_time_is_refused(text):
 
 @pytest.mark.parametrize(("rule", "late"), [("first", "no"), ("latest-on-time", "no"), ("latest", "yes")])
 def test_the_rule_picks_the_attempt(tmp_path, rule, late):
-    [each], _ = counted_attempts(tmp_path, TIMED, due=DUE, rule=rule)
+    [each] = counted_attempts(tmp_path, TIMED, due=DUE, rule=rule)
     assert (each.attempt.file.read().decode(), each.lateness.late) == (rule, late)
 
 
 @pytest.mark.parametrize(("penalty", "share"), [("10%", 0.1), ("12,5%/day", 0.25), ("60% per day", 1)])
 def test_penalties(tmp_path, penalty, share):
-    [each], _ = counted_attempts(tmp_path, TIMED, due=DUE, penalty=penalty)
+    [each] = counted_attempts(tmp_path, TIMED, due=DUE, penalty=penalty)
     assert each.lateness.penalty == share
     assert each.lateness.notes == [f"late by 1 d 1 h 1 min: {share * 100:g}% off"]
 
 
 @pytest.mark.parametrize("text", ["student,due\nADA,2026-03-03", "Student;Days\nada;1,5", "student,hours\nada,26"])
 def test_an_extension_moves_the_deadline(tmp_path, text):
-    [each], _ = counted_attempts(tmp_path, TIMED, due=DUE, penalty="10%", extensions=save(tmp_path, text))
+    [each] = counted_attempts(tmp_path, TIMED, due=DUE, penalty="10%", extensions=save(tmp_path, text))
     assert (each.lateness.late, each.lateness.penalty) == ("no", 0)
 
 
 def test_lateness_needs_only_the_time_of_arrival():
     arrival = Arrival(datetime(2026, 3, 2, 12, tzinfo=UTC), None)
-    deadline = read_deadline([], [arrival], due=DUE, penalty="10%/day")
-    assert deadline.lateness("ada", arrival) == Lateness("yes", 0.1, ["late by 12 h 1 min: 10% off"])
+    deadline = Deadline.parse(DUE, penalty="10%/day")
+    assert deadline.lateness(arrival) == Lateness("yes", 0.1, ["late by 12 h 1 min: 10% off"], has_own_penalty=True)
 
 
 def test_without_a_time_nothing_is_guessed(tmp_path):
-    counted, warnings = counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%")
+    counted = counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%")
     assert [(each.lateness.late, each.lateness.penalty) for each in counted] == [
         ("yes", 0.1),
         ("no", 0),
         ("unknown", 0),
     ]
-    assert "No time comes with 3" in warnings[0]
-    assert counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%/day")[0][0].lateness.penalty == 0
+    assert counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%/day")[0].lateness.penalty == 0
     extensions = save(tmp_path, "student,days\n1,2\nzed,1")
-    counted, warnings = counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%", extensions=extensions)
+    counted = counted_attempts(tmp_path, TIMELESS, due=DUE, penalty="10%", extensions=extensions)
     assert (counted[0].lateness.late, counted[0].lateness.penalty) == ("unknown", 0)
-    assert "row 3: 'zed'" in warnings[0]
 
 
 @pytest.mark.parametrize("who", ['"Lee, Sam"', "Sam Lee", "12.0", "LEESAM_12"])
 def test_an_extension_finds_a_canvas_student_without_a_roster(tmp_path, who):
     extensions = save(tmp_path, f"student,days\n{who},1")
-    [each], _ = counted_attempts(tmp_path, {"leesam_LATE_12_5_x.ipynb": "x"}, due=DUE, extensions=extensions)
+    [each] = counted_attempts(tmp_path, {"leesam_LATE_12_5_x.ipynb": "x"}, due=DUE, extensions=extensions)
     assert each.lateness.notes[0] == "extension to 2026-03-02 23:59"
 
 
@@ -112,7 +114,6 @@ def test_a_bad_extension_is_refused(tmp_path, rows, cause):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"penalty": "10%"}, "--due"),
         ({"due": DUE, "penalty": "0.1"}, "not a penalty"),
         ({"due": DUE, "timezone": "Berlin"}, "not a known time zone"),
         ({"rule": "best"}, "Choose from"),

@@ -231,3 +231,21 @@ def test_ids_are_distinct_and_safe_file_names(labels):
     for student in ids:
         assert student.isprintable() and 0 < len(student.encode()) < 120
         assert not set(student) & set('<>:"/\\|?*') and student == student.strip(". ") and student != "CON"
+
+
+@pytest.mark.parametrize(
+    ("path", "time"),
+    [
+        ("Sam Lee - Mar 1, 2026 926 PM/a.ipynb", datetime(2026, 3, 1, 21, 26)),
+        ("Sam Lee - 1 March, 2026 926 PM/a.ipynb", datetime(2026, 3, 1, 21, 26)),
+        ("N0100001 - Sam Lee- 1 March, 2026 1226 AM - a.ipynb", datetime(2026, 3, 1, 0, 26)),
+        ("Sam Lee - 01 Mar 2026 2126/a.ipynb", datetime(2026, 3, 1, 21, 26)),
+        ("Sam Lee - 1 maart 2026 2126/a.ipynb", None),
+    ],
+)
+def test_brightspace_dates_follow_the_sites_locale(tmp_path, path, time):
+    found = take_in(make_zip(tmp_path, {f"1201-3400 - {path}": "a", f"1202-3400 - {path}": "b", "index.html": ""}))
+    assert [(key, each.attempts[0].time) for key, each in found.items()] == [
+        ("Sam Lee_1201-3400", time),
+        ("Sam Lee_1202-3400", time),
+    ]

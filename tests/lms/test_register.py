@@ -80,7 +80,7 @@ def test_a_name_that_the_first_release_misread_is_the_same_person(lms):
 
 def test_a_new_pair_takes_the_place_of_a_remembered_one(tmp_path):
     roll, people = roll_of(tmp_path, CANVAS), [Person("a"), Person("b"), SAM]
-    roll.pair(["a=12"])
+    roll.pair_anew([("a", "12")])
     assert "gave Lee, Sam (12) to a" in Register(people, roll).matching.unmatched["leesam_12"]
-    roll.pair(["b=slee"])
+    roll.pair_anew([("a", "12"), ("b", "slee")])
     assert list(Register(people, roll).matching.rows) == ["b"]

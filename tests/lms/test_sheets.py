@@ -10,7 +10,7 @@ from blackjack_tools.lms import parse_number, read_records, sheets, write_sheet
 from tests.lms.samples import save
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, encoding, end, separator):
@@ -29,7 +29,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, encoding, end, se
         ('student,x\n"ada,1\nbob,2', "row 2: a quotation mark"),
         ('student,x\n"a\nda",1\n\nbob,"2\n', "row 4: a quotation mark"),
         ('student,x\nada,"', "row 2: a quotation mark"),
-        ("student,x\nada,\0", "not text in UTF-8.* Save it again"),
+        ("student,x\nada,\0", "not text.* Save it again"),
         ("student,x\nada,1,5", "row 2: more cells"),
     ],
 )

@@ -57,3 +57,6 @@ class Work:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(self.data())
         return path
+
+
+UNANSWERED = Work(solved=False)["explain_dealing"]["source"]

@@ -6,8 +6,6 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
-from blackjack_tools.course import Course
-from blackjack_tools.grading.records import Store
 from tests.released.using import FROZEN, ROOT, blackjack, python, sources
 
 pytestmark = pytest.mark.slow
@@ -78,15 +76,13 @@ def test_records_of_format_2_open_whole(course):
     assert grade(course, "--forget", "Sample Late").keys() == GRADES.keys() - {"late"}
 
 
-def test_what_format_2_said_only_in_words_is_known_without_running_anything(course):
+def test_what_format_2_said_only_in_words_is_kept(course):
     shutil.rmtree(course / "autograded")
     shutil.copytree(FROZEN / "clock_and_attempts", course, dirs_exist_ok=True)
-    stopped, twice, untimed = Store(Course.at(course), LESSON).load().values()
-    assert stopped.grading.clock_notes == ["the clock stopped test_count_aces"]
-    assert stopped.repairs == ["started Python again after test_count_aces"]
-    assert (twice.which_attempt, twice.lateness.notes) == ("attempt 2 of 2 counts", ["late by 10 h 1 min: 10% off"])
-    assert [each.lateness.escapes_penalty for each in (stopped, twice, untimed)] == [False, False, True]
-    assert grade(course, "--timeout", "1") == rows(course / "grades.csv")
+    before, after = rows(course / "grades.csv"), grade(course, "--timeout", "1")
+    for row in (*before.values(), *after.values()):
+        row["note"] = sorted(row["note"].split("; "))
+    assert after == before
 
 
 def test_a_penalty_of_the_first_release_is_not_taken_for_nbgraders_own(course):
@@ -98,7 +94,9 @@ def test_a_manual_mark_still_knows_which_answer_it_was_for(course):
     [handed_in] = [path.read_bytes() for path in files if b"Both names" in path.read_bytes()]
     (course / "again.ipynb").write_bytes(handed_in.replace(b"Both names", b"No names"))
     grade(course, "again.ipynb", "--student", "right")
-    assert written_answer(course, "right") == (1.5, COMMENT, True)
+    assert written_answer(course, "right") == (None, None, True)
+    (course / "again.ipynb").write_bytes(handed_in)
+    assert grade(course, "again.ipynb", "--student", "right")["right"]["explain_dealing"] == "1.5"
 
 
 def test_the_class_follows_todays_master(course):

@@ -96,4 +96,4 @@ def test_the_game_starts_without_jupyter():
     imported = {line.split(b"|")[-1].strip() for line in run.stderr.splitlines()}
     assert b"sqlite3" in imported
     assert not imported & {b"IPython", b"ipywidgets", b"nbformat", b"nbgrader", b"tornado"}
-    assert b"charset_normalizer" not in imported
+    assert b"chardet" not in imported

@@ -29,7 +29,6 @@ COLAB_HAS = [
     "traitlets==5.7.1",
     "notebook==6.5.7",
     "nbclassic==1.3.3",
-    "charset-normalizer",
     "platformdirs",
     "psutil",
 ]

@@ -12,12 +12,13 @@ from blackjack_helpers import lent
 from blackjack_helpers.checks.call import Call, FailedCall, Student, same
 from blackjack_helpers.checks.lesson import Kind, Lesson, Mistake
 from blackjack_helpers.game.cards import RANKS, Card, new_deck
-from blackjack_helpers.game.odds import house_edge, square_costs
+from blackjack_helpers.game.odds import PERFECT_MOVES, house_edge, square_costs
 from blackjack_helpers.game.scoring import POINTS
 from blackjack_helpers.game.strategy import SQUARES, UP_CARDS, Square
 from blackjack_helpers.pictures.values import brief
 from blackjack_helpers.runner import Stop
 from blackjack_helpers.runner.origin import is_students
+from blackjack_helpers.runner.state import swapped
 
 DealerHands = list[tuple[int, int]]
 
@@ -382,9 +383,8 @@ def wrong_moves(call: FailedCall) -> str | None:
 def my_strategy(student: Student) -> None:
     call = student(given={"house_edge": house_edge})  # Measuring one's own strategy is fair.
     call.should_return_a(dict, "a strategy, which is a dictionary")
-    # `best_strategy` uses these very tuples as keys, and so does any copy of it. A typed key is another object.
-    if {*map(id, call.result)} & {*map(id, SQUARES)}:
-        call.fail(Kind.BORROWED, "returned squares that `best_strategy` made.")
+    if _rests_on_perfect_play(student, dict(call.result)):
+        call.fail(Kind.BORROWED, "returned moves that `best_strategy` chose.")
     try:
         edge = house_edge(strategy=call.result)
     except ValueError as fault:
@@ -395,6 +395,19 @@ def my_strategy(student: Student) -> None:
     if student.result() != call.result:
         facts = "returned another strategy when it was called again, but should return the same one."
         call.fail(Kind.REPEATED, facts, about="luck")
+
+
+def _rests_on_perfect_play(student: Student, strategy: dict[Any, Any]) -> bool:
+    """Whether it holds `best_strategy`'s own moves, or changes when the notebook's copies of those do."""
+    own = {*map(id, PERFECT_MOVES.values())}
+    if not own.isdisjoint(map(id, strategy.values())):
+        return True
+    tables = [each for each, _ in student.snapshot.contents.values() if isinstance(each, dict)]
+    copied = [(table, key, move) for table in tables for key, move in table.items() if id(move) in own]
+    if not copied or student.result() != strategy:  # One that is left to chance is another fault.
+        return False
+    with swapped([(table, key, "hit" if move == "stand" else "stand") for table, key, move in copied]):
+        return bool(student.result() != strategy)
 
 
 my_strategy.mistakes += [

@@ -1,1 +1,1 @@
-"""nbgrader's gradebook. Read update.py first: it calls the other files in order."""
+"""nbgrader's gradebook. It is written from the scorecards, and read for what people have entered there."""

@@ -3,7 +3,7 @@
 from nbgrader import api
 
 from blackjack_helpers.ipynb import nbgrader_of
-from blackjack_tools.grading.gradebook.rows import LessonRows, Row
+from blackjack_tools.grading.gradebook.rows import LessonRows
 from blackjack_tools.marking.assignment import Assignment
 
 TABLES = {"grade": "GradeCell", "solution": "SolutionCell", "task": "TaskCell"}  # by the flag in a cell's metadata
@@ -14,14 +14,13 @@ def cells_or_points_differ(rows: LessonRows, assignment: Assignment) -> bool:
     return set(_cells_of(assignment)) != set(rows.cells) or _points_of(assignment) != stored_points
 
 
-def follow_master(rows: LessonRows, assignment: Assignment) -> list[str]:
-    """Returns warnings."""
-    warnings = _remove_dropped_cells(rows, assignment)
+def follow_master(rows: LessonRows, assignment: Assignment) -> None:
+    for dropped in rows.cells.keys() - _cells_of(assignment):
+        rows.remove_cell(dropped)
     _save_cells(rows, assignment)
     _save_sources(rows, assignment)
     for student in rows.notebooks:
         rows.add_grades_and_comments(student)
-    return warnings
 
 
 def _cells_of(assignment: Assignment) -> list[tuple[str, str]]:
@@ -36,19 +35,6 @@ def _cells_of(assignment: Assignment) -> list[tuple[str, str]]:
 
 def _points_of(assignment: Assignment) -> dict[str, float]:
     return {question.name: question.points for question in assignment.questions}
-
-
-def _remove_dropped_cells(rows: LessonRows, assignment: Assignment) -> list[str]:
-    warnings = []
-    for kind, name in sorted(rows.cells.keys() - _cells_of(assignment)):
-        removed = rows.remove_cell((kind, name))
-        if any(map(_is_manual, removed)):
-            warnings.append(f"{name} has left the master. Its manual marks are now only in the backup.")
-    return warnings
-
-
-def _is_manual(row: Row) -> bool:
-    return row.manual_score is not None if isinstance(row, api.Grade) else bool(row.manual_comment)
 
 
 def _save_cells(rows: LessonRows, assignment: Assignment) -> None:

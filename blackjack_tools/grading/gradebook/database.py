@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
-from sqlalchemy import create_engine, inspect, text
+from sqlalchemy import create_engine, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from blackjack_helpers.errors import UserError
@@ -26,10 +26,14 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         raise UserError(f"The gradebook {course.directory.db_url} cannot be used: {cause}.") from None
 
 
-def students_with_work(course: Course, lesson: str) -> list[str]:
-    with open_gradebook(course) as gradebook:
-        found = gradebook.db.query(api.SubmittedAssignment.student_id).join(api.Assignment)
-        return [student for (student,) in found.filter(api.Assignment.name == lesson)]
+def has_gradebook(course: Course) -> bool:
+    url = make_url(course.directory.db_url)
+    return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
+
+
+def students_with_work(gradebook: api.Gradebook, lesson: str) -> list[str]:
+    found = gradebook.db.query(api.SubmittedAssignment.student_id).join(api.Assignment)
+    return [student for (student,) in found.filter(api.Assignment.name == lesson)]
 
 
 def _create_if_new(url: str) -> None:

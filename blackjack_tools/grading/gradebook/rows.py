@@ -85,13 +85,9 @@ class LessonRows:
         )
         return others.first() is not None
 
-    def remove_cell(self, key: tuple[str, str]) -> list[Row]:
-        """Returns the grades and comments that went with it."""
+    def remove_cell(self, key: tuple[str, str]) -> None:
         cell = self.cells.pop(key)
-        removed = []
         for own in (*self.grades.values(), *self.comments.values()):
             if cell.name in own and own[cell.name].cell_id == cell.id:
-                removed.append(own.pop(cell.name))
-        for row in (*removed, cell):
-            self.db.delete(row)
-        return removed
+                self.db.delete(own.pop(cell.name))
+        self.db.delete(cell)

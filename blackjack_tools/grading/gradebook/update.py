@@ -1,78 +1,74 @@
-"""Makes the gradebook follow the master and the records, in one transaction that keeps what people entered."""
+"""Writes the master's cells and the scorecards into the gradebook, in one transaction."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 
-from blackjack_helpers.ipynb import fingerprint
+from nbgrader import api
+
 from blackjack_tools.course import Course
-from blackjack_tools.grading.class_list import ClassList
-from blackjack_tools.grading.formgrader import copy_receipts
-from blackjack_tools.grading.gradebook import cells, marks, students
-from blackjack_tools.grading.gradebook.database import back_up, open_gradebook
-from blackjack_tools.grading.gradebook.penalties import Penalties
-from blackjack_tools.grading.gradebook.rows import LessonRows
-from blackjack_tools.grading.marking_sheet import FilledRow
-from blackjack_tools.grading.records import Entered, Store
+from blackjack_tools.grading.gradebook import cells, students
+from blackjack_tools.grading.gradebook.database import back_up
+from blackjack_tools.grading.gradebook.entries import note_as_written, read_entries, showing
+from blackjack_tools.grading.gradebook.rows import LessonRows, Row
+from blackjack_tools.grading.records import Store
 from blackjack_tools.grading.scorecard import Scorecard
+from blackjack_tools.lms.exports import Entry
 from blackjack_tools.marking.assignment import Assignment
 
 
-@dataclass
-class Update:
-    scorecards: list[Scorecard]
-    totals_before: dict[str, float]
-    without_record: list[str]
-    """The students whose work reached the gradebook some other way."""
-    warnings: list[str]
-
-
 def update_gradebook(
-    course: Course,
-    assignment: Assignment,
+    gradebook: api.Gradebook,
     store: Store,
-    class_list: ClassList,
-    entered: Entered,
-    filled_rows: Sequence[FilledRow],
-) -> Update:
-    records, forget, listed = class_list.records, class_list.forgotten, class_list.register().matching.rows
-    names, warnings, overtaken = store.names(), [], set()
-    with open_gradebook(course) as gradebook:
-        rows = LessonRows(gradebook, assignment)
-        totals_before = marks.totals_in(rows)
-        if rows.notebooks and (forget or cells.cells_or_points_differ(rows, assignment)):
-            warnings.append(f"The gradebook as it was before this run is kept as {back_up(gradebook).name}.")
-        warnings += cells.follow_master(rows, assignment)
-        for student in forget:
-            rows.remove_student(student)
-            students.remove_if_unused(rows, student, names)
-            entered.answers.pop(student, None)
-            entered.penalties.pop(student, None)
-
-        for student, record in records.items():
-            if not record.unreadable:
-                rows.add_student(student)
-                students.enter_name(rows, record.person, listed.get(student), names)
-                _enter_receipts(rows, student, course, store)
-                overtaken.update(marks.enter_scores(rows, record, assignment, entered.answers.get(student, {})))
-                entered.answers[student] = {name: fingerprint(text) for name, text in record.grading.answers.items()}
-        warnings += marks.enter_manual_marks(rows, filled_rows, records, overtaken)
-
-        penalties, scorecards = Penalties(course, rows, entered, class_list.settled_now), []
-        for student, record in records.items():
-            name = students.real_name(rows, record.person, listed.get(student))
-            scorecards.append(penalties.enter(marks.scorecard_of(rows, record, assignment, name)))
-        gradebook.db.commit()
-    store.save_entered(entered)
+    assignment: Assignment,
+    scorecards: Sequence[Scorecard],
+    listed: Mapping[str, Entry],
+    gone: Collection[str],
+) -> list[str]:
+    """Also gives each scorecard its student's name. `gone` are those whose rows go. Returns warnings."""
+    rows, names, warnings = LessonRows(gradebook, assignment), store.names(), []
+    if rows.notebooks and (rows.notebooks.keys() & gone or cells.cells_or_points_differ(rows, assignment)):
+        warnings.append(f"The gradebook as it was before this run is kept as {back_up(gradebook).name}.")
+    cells.follow_master(rows, assignment)
+    for student in gone:
+        rows.remove_student(student)
+        students.remove_if_unused(rows, student, names)
+    for scorecard in scorecards:
+        person, entry = scorecard.work.person, listed.get(scorecard.student)
+        if scorecard.marks:
+            rows.add_student(person.student)
+            students.enter_name(rows, person, entry, names)
+            _enter(rows, scorecard, assignment, store.course)
+        scorecard.name = students.real_name(rows, person, entry)
+    gradebook.db.flush()
+    now, written = read_entries(gradebook, assignment.name, assignment.questions), {}
+    for scorecard in filter(lambda each: each.marks, scorecards):
+        shown = showing(scorecard.work, assignment.questions)
+        written[scorecard.student] = replace(now[scorecard.student], digest=shown.digest, answers=shown.answers)
+    note_as_written(gradebook, assignment.name, written)
+    gradebook.db.commit()
     store.save_names(names)
-    return Update(
-        scorecards, totals_before, sorted(rows.notebooks.keys() - records.keys()), warnings + penalties.warnings
-    )
+    if others := sorted(now.keys() - {scorecard.student for scorecard in scorecards}):
+        warnings.append(f"In the gradebook, but never given to this command, so not reported: {', '.join(others)}.")
+    return warnings
 
 
-def _enter_receipts(rows: LessonRows, student: str, course: Course, store: Store) -> None:
-    """Enters the exchange's time of handing in, which Formgrader compares with timestamp.txt."""
-    submitted = course.folder("submitted", student, store.lesson)
-    copy_receipts(submitted, store.notebook_path(student).parent)
+def _enter(rows: LessonRows, scorecard: Scorecard, assignment: Assignment, course: Course) -> None:
+    student, comments = scorecard.student, defaultdict[Row, list[str]](list)
+    for name, mark in scorecard.marks.items():
+        grade = rows.grades[student][name]
+        grade.auto_score, grade.manual_score, grade.extra_credit = mark.by_test, mark.by_hand, mark.extra or None
+        grade.needs_manual_grade = mark.score is None or name in scorecard.to_look_at_again
+        if comment := rows.comment_on(student, mark.question):
+            comments[comment].append(mark.comment)
+    for comment, texts in comments.items():
+        comment.manual_comment = "\n".join(filter(None, dict.fromkeys(texts))) or None
+    for name, answer in scorecard.work.grading.answers.items():
+        rows.comments[student][name].auto_comment = (
+            "No response." if answer == assignment.cells[name]["source"] else None
+        )
+    rows.notebooks[student].late_submission_penalty = scorecard.penalty or None
+    submitted = course.folder("submitted", student, assignment.name)
     with suppress(AttributeError, ValueError, OverflowError):  # nbgrader raises the first for a time it cannot read.
         rows.submissions[student].timestamp = course.directory.get_existing_timestamp(str(submitted))

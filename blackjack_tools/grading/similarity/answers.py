@@ -10,8 +10,8 @@ from pathlib import Path
 from blackjack_helpers.checks.catalogue import exercises_of
 from blackjack_helpers.checks.verdict import Status
 from blackjack_helpers.ipynb import fingerprint
-from blackjack_tools.grading.records import StudentRecord
 from blackjack_tools.grading.similarity.traits import CODE, Given, Kind, Trait, shape_of, traits_in
+from blackjack_tools.grading.work import Work
 from blackjack_tools.marking.assignment import Assignment, is_answer
 
 MOST_CHARACTERS = 6000
@@ -24,8 +24,8 @@ class Answer:
 
 
 class Answers:
-    def __init__(self, assignment: Assignment, master: Mapping[str, str], records: Sequence[StudentRecord]) -> None:
-        self.assignment, self.records = assignment, records
+    def __init__(self, assignment: Assignment, master: Mapping[str, str], works: Sequence[Work]) -> None:
+        self.assignment, self.works = assignment, works
         self.is_code = {name: cell["cell_type"] == "code" for name, cell in assignment.cells.items() if is_answer(cell)}
         hints = [hint for exercise in exercises_of(assignment.name) for hint in exercise.hints]
         lesson = [cell["source"] for cell in assignment.release["cells"]]
@@ -34,13 +34,13 @@ class Answers:
         self._one_of_each: dict[Trait, Trait] = {}
         self._read: dict[tuple[str, str, bool], Answer] = {}
         self.master = {name: self._answer(name, master.get(name, ""), False) for name in self.is_code}
-        self.students = {record.student: self._answers_of(record) for record in records}
+        self.students = {work.student: self._answers_of(work) for work in works}
 
     def older_starters(self, releases: Mapping[str, Mapping[str, str]]) -> dict[str, set[Trait]]:
         """The starter code of older releases: what half of those who got that release have in the cell."""
         starters = defaultdict[str, set[Trait]](set)
         for release, fingerprints in releases.items():
-            works = [self.students[each.student] for each in self.records if each.grading.release == release]
+            works = [self.students[each.student] for each in self.works if each.grading.release == release]
             for name in self.is_code:
                 cell = self.assignment.cells[name]
                 if (older := fingerprints.get(cell["id"])) != fingerprint(cell["source"]):
@@ -55,14 +55,14 @@ class Answers:
         sources = [path.read_bytes() for path in Path(str(files("blackjack_helpers.checks"))).rglob("*.py")]
         sources += [data for name, data in self.assignment.files.items() if name.endswith(".py")]
         yield from (re.sub(r"\{.*?\}|\\n", " ", source.decode("utf-8", "replace")) for source in sources)
-        verdicts = (result.verdict for record in self.records for result in record.grading.results.values())
+        verdicts = (result.verdict for work in self.works for result in work.grading.results.values())
         yield from {f"{verdict.facts} {verdict.advice}" for verdict in verdicts}
 
-    def _answers_of(self, record: StudentRecord) -> dict[str, Answer]:
-        results = record.grading.results
+    def _answers_of(self, work: Work) -> dict[str, Answer]:
+        results = work.grading.results
         failing = {name for name, result in results.items() if result.verdict.status is Status.FAILING}
         wrong = {question.answer for question in self.assignment.questions if question.name in failing}
-        return {name: self._answer(name, record.grading.answers.get(name, ""), name in wrong) for name in self.is_code}
+        return {name: self._answer(name, work.grading.answers.get(name, ""), name in wrong) for name in self.is_code}
 
     def _answer(self, name: str, text: str, is_wrong: bool) -> Answer:
         """Equal answers and equal traits are held once, which keeps a large class small."""

@@ -1,128 +1,81 @@
-"""Each graded lesson's marks as they stand: the gradebook's scores, less the penalty that `grade` would take."""
+"""Each graded lesson's marks as they stand now, also where only stock nbgrader has graded."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from nbgrader import api
-from sqlalchemy import make_url
 
-from blackjack_helpers.ipynb import read_notebook
 from blackjack_tools.course import Course
-from blackjack_tools.grading.gradebook.database import open_gradebook
-from blackjack_tools.grading.gradebook.marks import score_of
-from blackjack_tools.grading.gradebook.penalties import ConfiguredRule
-from blackjack_tools.grading.gradebook.rows import Row
-from blackjack_tools.grading.records import Store, StudentRecord
-from blackjack_tools.grading.scorecard import points_off
-from blackjack_tools.lms import Person, Roll
-from blackjack_tools.lms.deadlines import Lateness
+from blackjack_tools.grading.decisions.kept import THE_CLASS
+from blackjack_tools.grading.formgrader import is_our_copy
+from blackjack_tools.grading.gradebook.database import has_gradebook, open_gradebook
+from blackjack_tools.grading.gradebook.entries import Entries, read_entries, read_written
+from blackjack_tools.grading.markbook import Markbook
+from blackjack_tools.grading.records import Delivery, Grading, KeptFile, Store
+from blackjack_tools.grading.scorecard import Scorecard
+from blackjack_tools.lms import Person
 from blackjack_tools.lms.people import Name
-from blackjack_tools.marking.assignment import Assignment
+from blackjack_tools.lms.students import Attendance, Enrolled
 from blackjack_tools.settings import Settings
-
-
-@dataclass(frozen=True)
-class Work:
-    person: Person
-    total: float | None = None
-    unmarked: float = 0
-    """The points that wait for a person."""
-    is_late: bool = False
-    is_unreadable: bool = False
 
 
 @dataclass
 class Lesson:
-    name: str
+    attendance: Attendance
     maximum: float
     weight: float
-    works: dict[str, Work]
-    roll: Roll
-    excused: set[str]
-    collected: set[str]
+    scorecards: Mapping[str, Scorecard]
+    counts_for_the_class: bool = True
+    collected: frozenset[str] = frozenset()
     """Those with a folder in submitted/, graded or not."""
+    out: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.attendance.name
 
 
-@dataclass(frozen=True)
-class Enrolled:
-    """A student in nbgrader's own class list."""
-
-    name: str = ""
-    email: str = ""
-
-
-@dataclass
-class Graded:
-    lessons: list[Lesson] = field(default_factory=list)
-    enrolled: dict[str, Enrolled] = field(default_factory=dict)
-
-
-def read_graded(course: Course, settings: Settings) -> Graded:
-    url = make_url(course.directory.db_url)
-    if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
-        return Graded()
+def read_lessons(course: Course, settings: Settings) -> tuple[list[Lesson], dict[str, Enrolled]]:
+    if not has_gradebook(course):
+        return [], {}
     with open_gradebook(course) as gradebook:
-        stored = gradebook.db.query(api.Assignment).order_by(api.Assignment.name).all()
-        lessons = [_lesson(course, settings, gradebook, row) for row in stored]
+        store = Store(course)
+        names, numbers = {name for (name,) in gradebook.db.query(api.Assignment.name)}, store.free_numbers()
+        lessons = [_lesson(Markbook(store, name, settings, gradebook, numbers)) for name in sorted(names)]
         enrolled = {
             row.id: Enrolled(str(Name(row.first_name or "", row.last_name or "")), row.email or "")
             for row in gradebook.students
         }
-    return Graded([lesson for lesson in lessons if lesson.works], enrolled)
+    return [lesson for lesson in lessons if lesson.scorecards], enrolled
 
 
-def _lesson(course: Course, settings: Settings, gradebook: api.Gradebook, row: Row) -> Lesson:
-    store, rule = Store(course, row.name), ConfiguredRule(course)
-    records, roll = store.load(), store.roll()
-    entered = store.entered(records)
-    roll.stand_by(settings.matches(row.name))
-    cells = [cell for notebook in row.notebooks for cell in (*notebook.grade_cells, *notebook.task_cells)]
-    earned, unmarked = _points(gradebook, {cell.id: cell.max_score for cell in cells})
-    notebooks = defaultdict(list)
-    for notebook in (each for master in row.notebooks for each in master.submissions):
-        notebooks[notebook.assignment_id].append(notebook)
-
-    works = {student: _without_a_mark(record) for student, record in records.items()}
-    for submission in row.submissions:
-        student, own = submission.student_id, notebooks[submission.id]
-        record = records.get(student)
-        if not own or (record and record.unreadable):
-            continue
-        lateness = record.lateness if record else Lateness("yes" if submission.total_seconds_late else "")
-        points = sum(earned[notebook.id] for notebook in own)
-        penalty = sum(notebook.late_submission_penalty or 0 for notebook in own) or None
-        if record and (not penalty or entered.has_penalty(student, penalty)):  # The marks may have changed since.
-            penalty = rule.points_off(submission, row.duedate, lateness, points)
-        total = round(points - points_off(points, lateness.penalty, penalty), 2)
-        waiting = sum(unmarked[notebook.id] for notebook in own)
-        works[student] = Work(record.person if record else Person(student), total, waiting, lateness.late == "yes")
-
-    extra = _extra_credit(course, row.name)
-    maximum = sum(cell.max_score for cell in cells if cell.name not in extra)
-    excused, collected = set(store.last_run().excused), set(course.collected(row.name))
-    return Lesson(row.name, maximum, settings.weight(row.name), works, roll, excused, collected)
+def _lesson(book: Markbook) -> Lesson:
+    questions, record = book.questions_as_graded(), book.record
+    written, given = read_written(book.gradebook, book.lesson), {each.person.student for each in record.deliveries}
+    for student, entries in read_entries(book.gradebook, book.lesson, questions).items():
+        if student not in given or entries.time != written.get(student, entries).time:
+            _add_nbgraders_grading(book, student, entries)
+    book.take_entries()
+    course, due = book.store.course, book.rules().deadline(THE_CLASS).due
+    collected = frozenset(course.collected(book.lesson))
+    downloaded = {each.person.student for each in record.deliveries if not each.decision}
+    downloaded |= {student for student in collected - given if not is_our_copy(course, student, book.lesson)}
+    is_the_class = len(downloaded) > 1 or (bool(downloaded) and 0 < len(record.roll.entries) <= 2)
+    return Lesson(
+        book.attendance(),
+        sum(question.points for question in questions if not question.is_extra),
+        book.settings.weight(book.lesson),
+        {scorecard.student: scorecard for scorecard in book.scorecards(questions)},
+        is_the_class or bool(due and due < datetime.now(UTC)),
+        collected,
+        record.out,
+    )
 
 
-def _without_a_mark(record: StudentRecord) -> Work:
-    return Work(record.person, is_late=record.lateness.late == "yes", is_unreadable=bool(record.unreadable))
-
-
-def _points(gradebook: api.Gradebook, worth: dict[str, float]) -> tuple[dict[str, float], dict[str, float]]:
-    """The points earned and those still to mark, by submitted notebook."""
-    earned, unmarked = defaultdict[str, float](float), defaultdict[str, float](float)
-    table = api.Grade
-    columns = table.notebook_id, table.cell_id, table.auto_score, table.manual_score, table.extra_credit
-    for grade in gradebook.db.query(*columns).filter(table.cell_id.in_(list(worth))):
-        if (score := score_of(grade)) is None:
-            unmarked[grade.notebook_id] += worth[grade.cell_id]
-        else:
-            earned[grade.notebook_id] += score
-    return earned, unmarked
-
-
-def _extra_credit(course: Course, lesson: str) -> set[str]:
-    """The names of the extra-credit questions. The gradebook does not keep a cell's tags."""
-    masters = course.folder("source", ".", lesson).glob("*.ipynb")
-    questions = (question for path in masters for question in Assignment(lesson, read_notebook(path)).questions)
-    return {question.name for question in questions if question.is_extra}
+def _add_nbgraders_grading(book: Markbook, student: str, entries: Entries) -> None:
+    """Takes what stock nbgrader has graded, and `grade` has not seen, for one more file. It is never stored."""
+    file = KeptFile(digest=f"nbgrader {entries.time}", time=entries.time and f"{entries.time}+00:00")
+    book.record.deliveries.append(Delivery(Person(student), student, source="nbgrader", attempts=[file]))
+    book.gradings[student] = {file.digest: Grading(scores={name: it.by_test for name, it in entries.grades.items()})}
+    book.unseen.add(student)

@@ -10,21 +10,21 @@ from blackjack_helpers.storage import replace_file
 from blackjack_tools.course import Course
 from blackjack_tools.grading.pages import TEMPLATES
 from blackjack_tools.grading.summary import Summary
-from blackjack_tools.grading.term.lessons import Lesson, read_graded
+from blackjack_tools.grading.term.lessons import Lesson, read_lessons
 from blackjack_tools.grading.term.links import feedback_links
 from blackjack_tools.grading.term.standing import FALL, LOW, Cell, Standing, State, standing_of
-from blackjack_tools.grading.term.students import Students
 from blackjack_tools.lms import Roll, write_sheet
 from blackjack_tools.lms.exports import recognise
 from blackjack_tools.lms.sheets import read_sheet
+from blackjack_tools.lms.students import Students
 from blackjack_tools.settings import FILE, Settings
 
 
 def write_overview(course: Course, settings: Settings, out: Path) -> None:
-    graded, summary = read_graded(course, settings), Summary()
-    if not (lessons := graded.lessons):
+    (lessons, enrolled), summary = read_lessons(course, settings), Summary()
+    if not lessons:
         raise UserError("No lesson is graded yet. Start with `blackjack grade LESSON SUBMISSIONS`.")
-    students = Students(graded, _course_roster(settings, summary))
+    students = Students([lesson.attendance for lesson in lessons], enrolled, _course_roster(settings, summary))
     standings = [standing_of(student, lessons) for student in students.all]
     links = {lesson.name: feedback_links(course, settings, lesson, out) for lesson in lessons}
 
@@ -67,7 +67,11 @@ def _add_concerns(summary: Summary, lessons: Sequence[Lesson], standings: Sequen
     for state in (State.UNREADABLE, State.NOT_GRADED):
         cases = [f"{s.student.id}: {cell.lesson.name}" for s in standings for cell in s.cells if cell.state is state]
         summary.add(f"{state.capitalize()}, and counted as 0 until it has a mark", cases)
-    waiting = {lesson.name: sum(bool(work.unmarked) for work in lesson.works.values()) for lesson in lessons}
+    summary.add(
+        "Not due, and without the class's download, so counted only for those who have handed in",
+        [lesson.name for lesson in lessons if not lesson.counts_for_the_class],
+    )
+    waiting = {lesson.name: sum(bool(each.unmarked) for each in lesson.scorecards.values()) for lesson in lessons}
     summary.add(
         "Written answers are still to mark, and count as 0 until then",
         [f"{name} ({counted(count, 'student')})" for name, count in waiting.items() if count],
@@ -80,7 +84,7 @@ def _row(standing: Standing) -> dict[str, str]:
 
 
 def _in_csv(cell: Cell) -> str:
-    if cell.state in (State.MARKED, State.TO_MARK, State.MISSING):
+    if cell.state in (State.MARKED, State.TO_MARK, State.MISSING, State.NOT_DUE):
         return _number(cell.points)
     return str(cell.state)
 

@@ -6,8 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from statistics import fmean
 
-from blackjack_tools.grading.term.lessons import Lesson, Work
-from blackjack_tools.grading.term.students import Student
+from blackjack_tools.grading.scorecard import Scorecard
+from blackjack_tools.grading.term.lessons import Lesson
+from blackjack_tools.lms.students import Student
 
 FALL, LOW = 20, 50  # percent
 
@@ -19,28 +20,34 @@ class State(StrEnum):
     UNREADABLE = "unreadable"
     EXCUSED = "excused"
     NOT_GRADED = "not graded"
+    NOT_DUE = "not due"
 
 
 @dataclass(frozen=True)
 class Cell:
     lesson: Lesson
     state: State
-    work: Work | None
+    scorecard: Scorecard | None
 
     @property
     def points(self) -> float | None:
-        return self.work.total if self.work else None
+        return self.scorecard.total if self.scorecard else None
+
+    @property
+    def points_to_mark(self) -> float:
+        marks = self.scorecard.marks.values() if self.scorecard else ()
+        return sum(mark.question.points for mark in marks if mark.score is None and not mark.question.is_extra)
 
     @property
     def counts(self) -> bool:
-        return self.state is not State.EXCUSED and self.lesson.weight > 0 and self.lesson.maximum > 0
+        return self.state not in (State.EXCUSED, State.NOT_DUE) and self.lesson.weight > 0 and self.lesson.maximum > 0
 
     @property
     def percent_so_far(self) -> float | None:
         """The percentage of the points that are marked, so that nobody slips for a marker who is behind."""
         if self.state is State.MISSING:
             return 0
-        marked = self.lesson.maximum - (self.work.unmarked if self.work else 0)
+        marked = self.lesson.maximum - self.points_to_mark
         return None if self.points is None or marked <= 0 else min(100, 100 * self.points / marked)
 
 
@@ -70,23 +77,28 @@ class Standing:
         (last, now), before = known[-1], [percent for _, percent in known[:-1]]
         if last.state is State.MISSING:
             return f"{last.lesson.name} is missing" if self.student.works else "has handed in nothing"
-        if before and round(fmean(before) - now, 6) >= FALL:
-            return f"{now:.0f}% in {last.lesson.name}, after {fmean(before):.0f}% before"
+        earned = [percent for cell, percent in known[:-1] if cell.state is not State.MISSING]
+        if earned and round(fmean(earned) - now, 6) >= FALL:
+            return f"{now:.0f}% in {last.lesson.name}, after {fmean(earned):.0f}% before"
         if before and max(before[-1], now) < LOW:
             return f"{before[-1]:.0f}% and then {now:.0f}% in {last.lesson.name}"
         return ""
 
 
 def standing_of(student: Student, lessons: Sequence[Lesson]) -> Standing:
-    return Standing(student, [Cell(each, _state(student, each), student.works.get(each.name)) for each in lessons])
+    return Standing(student, [_cell(student, lesson) for lesson in lessons])
 
 
-def _state(student: Student, lesson: Lesson) -> State:
-    work = student.works.get(lesson.name)
+def _cell(student: Student, lesson: Lesson) -> Cell:
+    scorecard = lesson.scorecards[student.works[lesson.name].student] if lesson.name in student.works else None
     if lesson.name in student.excused_from:
-        return State.EXCUSED
-    if work is None:
-        return State.NOT_GRADED if student.id in lesson.collected else State.MISSING
-    if work.total is None:
-        return State.UNREADABLE if work.is_unreadable else State.NOT_GRADED
-    return State.TO_MARK if work.unmarked else State.MARKED
+        state = State.EXCUSED
+    elif scorecard is None and not lesson.counts_for_the_class:
+        state = State.NOT_DUE
+    elif scorecard is None:
+        state = State.NOT_GRADED if student.id in lesson.collected else State.MISSING
+    elif scorecard.total is None:
+        state = State.UNREADABLE if scorecard.work.unreadable else State.NOT_GRADED
+    else:
+        state = State.TO_MARK if scorecard.unmarked else State.MARKED
+    return Cell(lesson, state, scorecard)

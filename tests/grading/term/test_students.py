@@ -2,17 +2,21 @@
 
 import pytest
 
-from blackjack_tools.grading.term.lessons import Enrolled, Graded, Lesson, Work
+from blackjack_tools.grading.records import Delivery
+from blackjack_tools.grading.scorecard import Mark, Scorecard
+from blackjack_tools.grading.term.lessons import Lesson
 from blackjack_tools.grading.term.standing import standing_of
-from blackjack_tools.grading.term.students import Student, Students
+from blackjack_tools.grading.work import Work
 from blackjack_tools.lms import Person, Roll, read_roster
+from blackjack_tools.lms.students import Attendance, Enrolled, Student, Students
+from blackjack_tools.marking.assignment import Question
 from tests.lms.samples import CANVAS, MOODLE, save
 
 
-def lesson(name, *people, roll=None, matches=None, weight=1):
+def lesson(name, *people, roll=None, matches=None):
     people, roll = [Person(each, each) if isinstance(each, str) else each for each in people], roll or Roll()
     roll.stand_by(matches or {})
-    return Lesson(name, 10, weight, {person.student: Work(person, 5) for person in people}, roll, set(), set())
+    return Attendance(name, {person.student: person for person in people}, roll, set())
 
 
 def moodle(name, number):
@@ -24,8 +28,8 @@ def canvas(name, number):
 
 
 def joined(*lessons, enrolled=None):
-    students = Students(Graded(list(lessons), enrolled or {}), Roll()).all
-    return {each.id: [each.works[name].person.student for name in sorted(each.works)] for each in students}
+    students = Students(lessons, enrolled or {}, Roll()).all
+    return {each.id: [each.works[name].student for name in sorted(each.works)] for each in students}
 
 
 @pytest.fixture
@@ -53,7 +57,7 @@ def test_with_no_roster_a_name_joins_lessons_unless_it_is_shared():
         "Ada King_1": ["Ada King_1", "Ada King_2", "king_ada"],
         **{f"Sam Lee_{number}": [f"Sam Lee_{number}"] for number in (2, 3, 9)},
     }
-    assert Students(Graded([first, second]), Roll()).doubts == ["Sam Lee_9"]
+    assert Students([first, second], {}, Roll()).doubts == ["Sam Lee_9"]
 
 
 def test_a_canvas_account_outranks_a_name():
@@ -95,7 +99,8 @@ def test_nbgraders_class_list_keeps_its_namesakes_and_absentees():
 
 def test_who_has_left_keeps_a_row_only_for_their_work(roll):
     lessons = [lesson("1", "bo", roll=roll("student,mark\nada\nbo\ncy")), lesson("2", roll=roll("student,mark\nada"))]
-    students = Students(Graded(lessons), Roll()).all
+    students = Students(lessons, {}, Roll()).all
+    lessons = [Lesson(each, 10, 1, {"bo": scorecard(5)}) for each in lessons]
     assert [(each.id, standing_of(each, lessons).slipping) for each in students] == [
         ("ada", "has handed in nothing"),
         ("bo", ""),
@@ -103,6 +108,13 @@ def test_who_has_left_keeps_a_row_only_for_their_work(roll):
 
 
 ADA = Person("ada")
+
+
+def scorecard(points, to_mark=0):
+    work = Work(ADA, Delivery(ADA, problem="a PDF" if points == "unreadable" else ""))
+    marks = {"test": Mark(Question("test", 10 - to_mark, "", False, False), points)}
+    marks |= {"essay": Mark(Question("essay", to_mark, "", True, False), None)} if to_mark else {}
+    return Scorecard(work, {} if work.unreadable else marks)
 
 
 @pytest.mark.parametrize(
@@ -113,18 +125,21 @@ ADA = Person("ada")
         ([9, 9, 7.1], 80.5, ""),
         ([4, 4, 4], 40, "40% and then 40% in 2"),
         ([None, 8, 8], 60, ""),
+        ([10, None, 5], 50, "50% in 2, after 100% before"),
         ([8, 8, None], 40, "2 is missing"),
         ([8, 8, 0], 40, "0% in 2, after 80% before"),
         ([8, 6, "excused"], 70, "60% in 1, after 80% before"),
-        ([8, 8, Work(ADA, is_unreadable=True)], 40, ""),
-        ([10, 10, Work(ADA, 6, unmarked=4)], 80, ""),
+        ([8, 8, scorecard("unreadable")], 40, ""),
+        ([10, 10, scorecard(6, to_mark=4)], 80, ""),
         (["excused"] * 3, None, ""),
     ],
 )
 def test_the_total_and_slipping(marks, total, slipping):
     student = Student(excused_from={str(at) for at, mark in enumerate(marks) if mark == "excused"})
+    lessons = [Lesson(lesson(str(at)), 10, weight, {}) for at, weight in enumerate([1, 1, 2, 0])]
     for at, mark in enumerate(marks):
         if mark not in (None, "excused"):
-            student.works[str(at)] = mark if isinstance(mark, Work) else Work(ADA, mark)
-    standing = standing_of(student, [lesson("0"), lesson("1"), lesson("2", weight=2), lesson("3", weight=0)])
+            student.works[str(at)] = ADA
+            lessons[at].scorecards["ada"] = mark if isinstance(mark, Scorecard) else scorecard(mark)
+    standing = standing_of(student, lessons)
     assert (standing.total, standing.slipping) == (total, slipping)

@@ -9,11 +9,11 @@ import pytest
 from blackjack_tools.release.kit import KIT_FILES
 from tests.lms.samples import CANVAS, make_folder, make_zip
 from tests.manual import example
-from tests.marking.students import LESSON, ROOT, Work
+from tests.marking.students import LESSON, ROOT, UNANSWERED, Work
 
 pytestmark = pytest.mark.slow
 
-RIGHT = Work()
+RIGHT = Work().write("explain_dealing", UNANSWERED)
 DEADLINE = 'timezone = "UTC"\npenalty = "10%/day"\n[lessons.01_lists]\ndue = 2026-03-01\n'
 
 
@@ -52,23 +52,23 @@ def test_the_example_in_the_docs(evening):
     assert float(table[2][3]) == round(100 * (13 / 15 + 2 * share) / 3, 2)
 
 
-def test_a_flag_for_the_class_lasts_one_run_and_one_for_a_file_stays(evening):
+def test_a_flag_for_the_class_lasts_until_the_file_changes_and_one_for_a_student_stays(evening):
     make_folder(evening.root, {"course.toml": DEADLINE} | handed_in(ada="2026-03-02 09:00", bo="2026-03-03 09:00"))
     evening.grade("--penalty", "50%")
     assert evening.column("total") == {"ada": "6.5", "bo": "6.5"}
     evening.grade(f"submitted/ada/{LESSON}/{LESSON}.ipynb", "--penalty", "0%")
-    assert "ada: kept the lateness set with flags" in evening.grade()
-    assert evening.column("total") == {"ada": "13", "bo": "10.4"}
+    evening.grade()
+    assert evening.column("total") == {"ada": "13", "bo": "6.5"}
 
     evening.grade(RIGHT.save(evening.root / "cy.ipynb"), "--handed-in", "2026-03-04 09:00")
-    assert evening.column("total") == {"ada": "13", "bo": "10.4", "cy": "9.1"}
+    assert evening.column("total") == {"ada": "13", "bo": "6.5", "cy": "6.5"}
     shutil.rmtree(evening.root / "submitted")
     make_folder(evening.root, {"course.toml": DEADLINE.replace("10%", "20%")})
-    evening.grade()
+    assert "course.toml has changed" in evening.grade()
     assert evening.column("total") == {"ada": "13", "bo": "7.8", "cy": "5.2"}
     evening.grade(RIGHT.save(evening.root / "ada.ipynb"))
     evening.grade()
-    assert evening.column("total")["ada"] == "10.4"
+    assert evening.column("total")["ada"] == "13"
 
 
 def test_the_courses_rules_do_not_stop_a_lesson_with_no_due_date(evening):

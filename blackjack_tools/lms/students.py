@@ -1,23 +1,42 @@
-"""Makes one student of each person, whose id may differ from lesson to lesson."""
+"""Finds each person across the lessons, whatever a download called them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from blackjack_tools.grading.term.lessons import Enrolled, Graded, Lesson, Work
-from blackjack_tools.lms import Person, Register, Roll
 from blackjack_tools.lms.exports import Entry
 from blackjack_tools.lms.lookup import Lookup, id_key
+from blackjack_tools.lms.people import Person
+from blackjack_tools.lms.register import Register
+from blackjack_tools.lms.roll import Roll
 
 WITH_LASTING_IDS = ("Canvas", "Blackboard")  # Moodle and Brightspace number each assignment's hand-ins anew.
+
+
+@dataclass(frozen=True)
+class Attendance:
+    """Who handed one lesson in, and who was on its roster."""
+
+    name: str
+    people: Mapping[str, Person]
+    roll: Roll
+    excused: set[str]
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    """A student in nbgrader's own class list."""
+
+    name: str = ""
+    email: str = ""
 
 
 @dataclass(eq=False)
 class Student:
     id: str = ""
     name: str = ""
-    works: dict[str, Work] = field(default_factory=dict)
-    """By lesson."""
+    works: dict[str, Person] = field(default_factory=dict)
+    """Who they were in each lesson that they handed in."""
     excused_from: set[str] = field(default_factory=set)
     has_left: bool = False
     accounts: dict[str, str] = field(default_factory=dict)
@@ -41,26 +60,26 @@ class Clues:
 class Students:
     """The term's students. Rosters come first, as they say most. Then each submission finds or makes its own."""
 
-    def __init__(self, graded: Graded, roster: Roll) -> None:
+    def __init__(self, lessons: Sequence[Attendance], enrolled: Mapping[str, Enrolled], roster: Roll) -> None:
         self.all: list[Student] = []
         self.doubts: list[str] = []
         self._by_key: dict[tuple[str, str], list[Student]] = defaultdict(list)
         self._lookup = Lookup[Student]()
-        self._enrolled = graded.enrolled
-        self._people = {id: work.person for lesson in graded.lessons for id, work in lesson.works.items()}
+        self._enrolled = enrolled
+        self._people = {id: person for lesson in lessons for id, person in lesson.people.items()}
 
-        listed = [self._add_roll(lesson.roll, lesson) for lesson in graded.lessons]
+        listed = [self._add_roll(lesson.roll, lesson) for lesson in lessons]
         latest = next(filter(None, reversed(listed)), [])
         current = {*latest, *self._add_roll(roster)}
         for student in self.all:
             student.has_left = student not in current
-        for lesson in graded.lessons:
+        for lesson in lessons:
             self._add_unlisted_work(lesson)
         self._add_enrolled()
         self.all = [student for student in self.all if student.works or not student.has_left]
         self._name_all()
 
-    def _add_roll(self, roll: Roll, lesson: Lesson | None = None) -> list[Student]:
+    def _add_roll(self, roll: Roll, lesson: Attendance | None = None) -> list[Student]:
         entries, the_class = list(roll.entries.values()), Register(self._people.values(), roll)
         students = self._place([_clues_of_row(entry, roll.lms) for entry in entries], taken=())
         by_row = dict(zip(roll.entries, students, strict=True))
@@ -70,18 +89,18 @@ class Students:
             if lesson and str(entry) in lesson.excused:
                 student.excused_from.add(lesson.name)
         if lesson:
-            for id, entry in Register((work.person for work in lesson.works.values()), roll).matching.rows.items():
-                by_row[entry.row.number].works[lesson.name] = lesson.works[id]
-                self._learn(by_row[entry.row.number], self._clues_of(lesson.works[id].person))
+            for id, entry in Register(lesson.people.values(), roll).matching.rows.items():
+                by_row[entry.row.number].works[lesson.name] = lesson.people[id]
+                self._learn(by_row[entry.row.number], self._clues_of(lesson.people[id]))
         return students
 
-    def _add_unlisted_work(self, lesson: Lesson) -> None:
+    def _add_unlisted_work(self, lesson: Attendance) -> None:
         taken = [student for student in self.all if lesson.name in student.works]
-        placed, matches = {student.works[lesson.name].person.student for student in taken}, lesson.roll.standing
-        ids = sorted(lesson.works.keys() - placed, key=lambda id: (id in matches, id))
-        clues = [self._clues_of(Person(matches[id]) if id in matches else lesson.works[id].person) for id in ids]
+        placed, matches = {student.works[lesson.name].student for student in taken}, lesson.roll.standing
+        ids = sorted(lesson.people.keys() - placed, key=lambda id: (id in matches, id))
+        clues = [self._clues_of(Person(matches[id]) if id in matches else lesson.people[id]) for id in ids]
         for id, student in zip(ids, self._place(clues, taken), strict=True):
-            student.works[lesson.name] = lesson.works[id]
+            student.works[lesson.name] = lesson.people[id]
             if id in matches:
                 student.id = student.id or matches[id]
 
@@ -135,7 +154,7 @@ class Students:
         """An id that some grades.csv has: the LMS's if there is one, and then the most used."""
         uses = Counter[str]()
         for student in sorted(self.all, key=lambda student: not student.works):
-            people = [student.works[lesson].person for lesson in sorted(student.works)]
+            people = [student.works[lesson] for lesson in sorted(student.works)]
             if people:
                 ids = [person.student for person in people]
                 best = max(
