@@ -9,6 +9,7 @@ from blackjack_helpers.errors import UserError
 
 UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be"
 EXCELS = "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 big5 gb18030 mac-roman"
+LONG_ASCII = re.compile(rb"([\t-~]{16})[\t-~]+([\t-~]{16})")
 
 
 class Decoded(NamedTuple):
@@ -17,7 +18,8 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=f"{UNICODE} {EXCELS}".split())
+    sample = LONG_ASCII.sub(rb"\1\2", data)  # A marking sheet's English would outvote the marker's few words.
+    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=f"{UNICODE} {EXCELS}".split())
     try:
         return Decoded(data.decode(encoding := found["encoding"] or "no text"), encoding)
     except (LookupError, UnicodeError):

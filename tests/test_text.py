@@ -26,6 +26,15 @@ def test_a_roster_is_read_and_saved_again_as_excel_saved_it(encoding, tmp_path, 
     assert (f"gives {names[0]!r}" in capsys.readouterr().out) == (encoding in NAMES)
 
 
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("Хорошо, но неполно", "cp1251"), ("Téměř správně, chybí příklad", "cp1250"), ("很好，但是缺少例子", "gbk")],
+)
+def test_a_comment_is_read_among_pages_of_english(comment, encoding):
+    text = f"ada,{'Both names point at one list. ' * 30},1,{comment}\r\n" * 3
+    assert decode(text.encode(encoding)).text == text
+
+
 def test_the_only_accent_may_come_at_the_very_end():
     text = "x" * 300_000 + "é"
     assert decode(text.encode("utf-8")).text == text

@@ -24,7 +24,7 @@ def prose(text: str) -> str:
 
 def preformatted(text: str) -> str:
     is_drawing = re.search("[─-╿]|[+|]-{3}", text)  # It must scroll, since it makes no sense wrapped.
-    return f"""<pre{' class="bj-drawing" tabindex="0"' if is_drawing else ""}>{escape(text)}</pre>"""
+    return f"""<pre{' class="bj-unwrapped" tabindex="0"' if is_drawing else ""}>{escape(text)}</pre>"""
 
 
 def download_button(path: str) -> str:

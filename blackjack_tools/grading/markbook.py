@@ -56,12 +56,14 @@ class Markbook:
     def attendance(self) -> Attendance:
         return Attendance(self.lesson, self.record.people(), self.record.roll, set(self.record.excused))
 
-    @staticmethod
-    def attendance_in(store: Store, lesson: str, settings: Settings) -> Attendance:
-        """Reads only who was there, so that nothing else of that lesson can stop a run."""
-        record = store.load(lesson, count()) or migrate(store.folder / lesson, count()).record
-        _follow_matches(record, settings.matches(lesson))
-        return Attendance(lesson, record.people(), record.roll, set(record.excused))
+    def other_lessons(self) -> list[Attendance]:
+        """Reads only who was there, so that nothing else of those lessons can stop this one."""
+        found = []
+        for lesson in (name for name in self.store.lessons() if name != self.lesson):
+            record = self.store.load(lesson, count()) or migrate(self.store.folder / lesson, count()).record
+            _follow_matches(record, self.settings.matches(lesson))
+            found.append(Attendance(lesson, record.people(), record.roll, set(record.excused)))
+        return found
 
     def rules(self) -> Rules:
         values = {key: setting.value for key, setting in self.settings.of(self.lesson).items()}

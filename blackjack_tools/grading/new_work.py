@@ -1,7 +1,7 @@
 """Adds a download, or one file, to a lesson's record, with each submission under its student's lasting key."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,15 +17,12 @@ from blackjack_tools.lms import Person, Register, Roll, Submission, Unreadable, 
 from blackjack_tools.lms.files import File
 from blackjack_tools.lms.intake import read_collected
 from blackjack_tools.lms.owners import is_named_for
-from blackjack_tools.lms.students import Attendance, Students
+from blackjack_tools.lms.students import Students
 from blackjack_tools.marking.assignment import Assignment
 from blackjack_tools.marking.mend.repair import answers_begun
 
 
-def read_new_work(
-    book: Markbook, assignment: Assignment, source: Path, options: Options, others: Callable[[], list[Attendance]]
-) -> list[Delivery]:
-    """`others` gives the course's other lessons."""
+def read_new_work(book: Markbook, assignment: Assignment, source: Path, options: Options) -> list[Delivery]:
     course, lesson, work_in = book.store.course, book.lesson, partial(answers_begun, assignment)
     is_collected = source.resolve() == course.submitted
     if is_collected and not course.has_usual_structure:
@@ -42,7 +39,7 @@ def read_new_work(
     else:
         people = _known_in_this_lesson(labelled, book)
     if not is_collected:  # nbgrader knows those by their folders.
-        people = _known_in_other_lessons(people, book, others)
+        people = _known_in_other_lessons(people, book)
     return [_delivery(each, person, source, book) for each, person in zip(submissions, people, strict=True)]
 
 
@@ -120,13 +117,11 @@ def _known_in_this_lesson(labelled: Sequence[Person], book: Markbook) -> list[Pe
     ]
 
 
-def _known_in_other_lessons(
-    people: list[Person], book: Markbook, others: Callable[[], list[Attendance]]
-) -> list[Person]:
+def _known_in_other_lessons(people: list[Person], book: Markbook) -> list[Person]:
     """A newcomer keeps the key that an LMS's download gave them before. Moodle numbers each lesson's people anew."""
     here = book.attendance()
     new = {each.student for each in people} - {*here.people, *here.roll.standing}
-    if not new or not (lessons := others()):
+    if not new or not (lessons := book.other_lessons()):
         return people
     here, keys = replace(here, people={each.student: each for each in people} | dict(here.people)), {}
     for student in Students([*lessons, here], {}, Roll()).all:

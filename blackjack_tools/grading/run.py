@@ -6,23 +6,21 @@ from datetime import UTC, datetime
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.course import Course
-from blackjack_tools.grading import formgrader, new_work, out_folder
+from blackjack_tools.grading import formgrader, out_folder
 from blackjack_tools.grading.autograde import autograde
-from blackjack_tools.grading.decisions import from_flags
-from blackjack_tools.grading.decisions.kept import THE_CLASS, About
-from blackjack_tools.grading.gradebook.database import open_gradebook, students_with_work
+from blackjack_tools.grading.decisions.kept import THE_CLASS
+from blackjack_tools.grading.gradebook.database import open_gradebook
 from blackjack_tools.grading.gradebook.update import update_gradebook
-from blackjack_tools.grading.late_warnings import check_deadlines
 from blackjack_tools.grading.markbook import Markbook
 from blackjack_tools.grading.marking_sheet import enter_rows, read_marking_sheets, write_marking_sheet
 from blackjack_tools.grading.options import Options
-from blackjack_tools.grading.records import Delivery, Store
+from blackjack_tools.grading.records import Store
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.grading.similarity.search import find_similar, releases_of
 from blackjack_tools.grading.summary import Summary, changed_totals, headline
+from blackjack_tools.grading.take_in import TakeIn
 from blackjack_tools.grading.version import tests_version
-from blackjack_tools.lms import Person, Register, Roll, Roster, read_roster
-from blackjack_tools.lms.students import Attendance
+from blackjack_tools.lms import Roster, read_roster
 from blackjack_tools.lms.times import in_zone
 from blackjack_tools.release.master import assignment_of, master_answers
 from blackjack_tools.settings import Settings
@@ -45,7 +43,7 @@ class GradingRun:
                 book = Markbook(self.store, self.lesson, self.settings, gradebook, self.store.free_numbers())
                 book.save_with_entries()
             record, decisions = book.record, book.record.decisions
-            forgotten = self._take_in(book)
+            forgotten = TakeIn(book, assignment, options, summary).all_of(self.roster, self.out)
             rows = read_marking_sheets(options.marks, assignment, book.register(), decisions)
             self._make_out_folder(book)
             if options.from_file:
@@ -82,85 +80,6 @@ class GradingRun:
         heading = self.assignment.release["cells"][0]["source"].partition("\n")[0].lstrip("# ")
         titles = [options.lesson, heading, heading.partition(":")[0]]
         return read_roster(options.roster, titles, options.column, options.out_of)
-
-    def _take_in(self, book: Markbook) -> list[str]:
-        """Adds this run's roster, files and flags to the record. Returns the students to forget."""
-        options, record, summary = self.options, book.record, self.summary
-        if roster := self.roster:
-            record.roll = Roll(roster.export.lms, roster.export.entries)
-            record.excused = [str(entry) for entry in roster.export.entries if roster.is_excused(entry)]
-            book.follow_matches()
-        forgotten = self._students_to_forget(book)  # As they were known before this run's --match.
-        matched = from_flags.decide_matches(book, options)
-        before = {work.student: work for work in book.works()}
-        deliveries = self._read_new_work(book, may_be_none=bool(record.deliveries or forgotten))
-        if options.is_for_one_student and len(deliveries) == 1:
-            counting, is_named = before.get(deliveries[0].person.student), bool(options.student)
-            record.untold += new_work.add_own_file(book, deliveries[0], counting, is_named)
-        else:
-            new_work.add_download(book, deliveries)
-        from_flags.refuse_matches_without_work(book, matched)
-        if roster:
-            new_work.add_worksheet(book)
-        with options.naming_the_file("due", "extensions", "attempt", "penalty"):
-            record.untold += from_flags.decide_rules(book, options, deliveries if options.submissions else [])
-            summary.warn(*from_flags.decide_extensions(book, options))
-            record.deliveries = [each for each in record.deliveries if each.person.student not in forgotten]
-            for student in forgotten:
-                for decision in (*record.decisions.on(student, About.FILE), *record.decisions.on(student, About.MATCH)):
-                    decision.is_withdrawn = True
-            works = {work.student: work for work in book.works()}
-            summary.warn(*check_deadlines(book, list(works.values()), options, deliveries))
-        if not options.is_for_one_student:
-            given = {each.person.student: each for each in deliveries if each.person.student in works.keys() & before}
-            if renewed := [key for key in given if works[key].file.digest != before[key].file.digest]:
-                record.untold.append(f"A new file takes the place of an earlier one for: {', '.join(renewed)}.")
-            summary.warn(
-                *(
-                    f"{key}: kept {works[key].file.name}, and not the download's older work."
-                    for key, delivery in given.items()
-                    if works[key].file.digest not in ["", *(each.digest for each in delivery.attempts)]
-                )
-            )
-        overridden = [student for student in book.overridden_matches if student in works]
-        summary.add("A --match, which this lesson remembers, overrides course.toml's match for", overridden)
-        return forgotten
-
-    def _students_to_forget(self, book: Markbook) -> list[str]:
-        if not self.options.forget:
-            return []
-        people = {student: Person(student) for student in students_with_work(book.gradebook, self.lesson)}
-        register, students = Register((people | book.record.people()).values(), book.record.roll), []
-        for typed in self.options.forget:
-            person = register.find(typed)
-            if person is None or person.student not in register.people:
-                raise UserError(f"--forget: {typed} has no submission of {self.lesson}.")
-            students.append(person.student)
-        return students
-
-    def _read_new_work(self, book: Markbook, may_be_none: bool) -> list[Delivery]:
-        options, course, source = self.options, self.course, self.options.submissions
-        if source is None:
-            if options.student or options.handed_in:
-                flag = "--student names the owner" if options.student else "--handed-in gives the time"
-                raise UserError(f"{flag} of one file. Name that file as SUBMISSIONS.")
-            source, collected = course.submitted, course.collected(self.lesson)
-            if may_be_none and all(formgrader.is_our_copy(course, student, self.lesson) for student in collected):
-                return []
-            if not (collected or source.exists()):
-                raise UserError(
-                    f"There is no {source.name}/ here. Name the download, the folder or the notebook to grade."
-                )
-        if self.out.resolve().is_relative_to(source.resolve()):
-            with options.naming_the_file("out"):
-                danger = f"{self.out} is inside {source}, and would be taken for a student's work."
-                raise UserError(f"{danger} Choose another --out DIR.")
-
-        def other_lessons() -> list[Attendance]:
-            others = (name for name in self.store.lessons() if name != self.lesson)
-            return [Markbook.attendance_in(self.store, name, self.settings) for name in others]
-
-        return new_work.read_new_work(book, self.assignment, source, options, other_lessons)
 
     def _make_out_folder(self, book: Markbook) -> None:
         with self.options.naming_the_file("out"):

@@ -20,6 +20,8 @@ def open_jupyterlab(folder: Path, notebook: Path | None, options: Sequence[str],
     }
     if notebook:
         settings["--LabApp.default_url"] = "/lab/tree/" + quote(notebook.relative_to(folder).as_posix())
+    if for_instructor:
+        settings["--ContentsManager.files_handler_class"] = f"{__package__}.linked_pages.LinkedPages"
     given = {option.partition("=")[0] for option in options}
     if not given & {"--app-dir", "--LabApp.app_dir"}:
         try:

@@ -214,3 +214,10 @@ def test_in_any_order_nothing_new_changes_nothing_and_one_students_decision_nobo
         with evening.gradebook() as gradebook:
             for each in gradebook.assignment_submissions(LESSON):
                 assert each.score - each.late_submission_penalty == pytest.approx(float(after[each.student.id]))
+
+
+def test_a_long_answer_is_whole_on_its_page_and_its_sheet_says_where(evening):
+    evening.hand_in(ada=Work().write("explain_dealing", "word " * 9000 + "The end."))
+    evening.grade("class")
+    assert "The end." in evening.page("ada")
+    assert evening.sheet("marking.csv")["ada"]["answer"].startswith("[This is cut short")

@@ -105,7 +105,8 @@ def decide_from(now: Entries, written: Entries, student: str, decisions: Decisio
         _, manual = decisions.mark_in_force(student, name, answer, written.digest) or (None, ManualMark(name, answer))
         if (changed := replace(manual, **changes)) != manual:
             value = vars(replace(changed, is_from_marking_sheet=False))
-            decisions.make(About.MARK, [student], value, "Formgrader", digest=written.digest)
+            source = "Formgrader" if name in written.grades else "the gradebook"
+            decisions.make(About.MARK, [student], value, source, digest=written.digest)
     known = decisions.last(student, About.NBGRADERS_PENALTY, written.digest)
     if now.penalty and now.penalty not in (written.penalty, known and known.value):
         decisions.make(About.NBGRADERS_PENALTY, [student], now.penalty, "nbgrader", digest=written.digest)
