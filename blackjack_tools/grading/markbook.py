@@ -43,7 +43,7 @@ class Markbook:
         self.unseen: set[str] = set()
         """The students whose rows in the gradebook stock nbgrader has since made for another file."""
         if self.migrated and self.migrated.lateness:
-            self.migrated.carry_extensions_over(self.rules())
+            self.migrated.carry_flags_over(self.rules())
             self.migrated.carry_lateness_over(self.works(), self.rules())
 
     def follow_matches(self) -> list[str]:
@@ -116,6 +116,7 @@ class Markbook:
             if written is None or student in self.unseen:
                 # Rows that stand beside unreadable work are those of an earlier file.
                 written = entries.showing(work, questions) if work.grading.scores else Entries()
+                written.time = now[student].time
                 written.penalty = self.migrated.own_penalty(student, now[student]) if self.migrated else 0
             self.written[student] = entries.decide_from(now[student], written, student, self.record.decisions)
         if self.migrated and self.migrated.lateness:

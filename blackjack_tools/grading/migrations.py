@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from blackjack_tools.grading.decisions.kept import About, Decisions
+from blackjack_tools.grading.decisions.kept import THE_CLASS, About, Decisions
 from blackjack_tools.grading.gradebook.entries import Entries
 from blackjack_tools.grading.records import Delivery, Grading, Gradings, KeptFile, LessonRecord, read
 from blackjack_tools.grading.rules import Rules
@@ -34,7 +34,12 @@ class Migrated:
     penalties: dict[str, float | None] = field(default_factory=dict)
     """Those in the gradebook that were the grader's. Format 1 kept no amounts."""
 
-    def carry_extensions_over(self, rules: Rules) -> None:
+    def carry_flags_over(self, rules: Rules) -> None:
+        keys = [grading.key for gradings in self.gradings.values() for grading in gradings.values() if grading.key]
+        if keys and (timeout := max(float(key.partition("/")[2]) for key in keys)) != rules.timeout(THE_CLASS):
+            rules.decisions.make(
+                About.TIMEOUT, [THE_CLASS], timeout, SOURCE, in_settings=rules.in_settings(About.TIMEOUT)
+            )
         for student, until in self.extensions.items():
             if not rules.deadline(student).extension:  # It came from a flag.
                 rules.decisions.make(About.EXTENSION, [student], {"due": until}, SOURCE)

@@ -92,10 +92,8 @@ class GradingRun:
 
     def _update_nbgrader(self, book: Markbook, scorecards: Sequence[Scorecard], forgotten: Sequence[str]) -> None:
         course, record = self.course, book.record
-        with_work, with_marks = (
-            {each.student for each in scorecards},
-            {each.student for each in scorecards if each.marks},
-        )
+        with_work = {each.student for each in scorecards}
+        with_marks = {each.student for each in scorecards if each.marks}
         ours = {student for student, written in book.written.items() if written.answers}
         gone = {*forgotten, *(ours - with_marks), *(record.told_totals.keys() - with_work)}
         listed = book.register().matching.rows

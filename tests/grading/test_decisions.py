@@ -221,3 +221,13 @@ def test_a_long_answer_is_whole_on_its_page_and_its_sheet_says_where(evening):
     evening.grade("class")
     assert "The end." in evening.page("ada")
     assert evening.sheet("marking.csv")["ada"]["answer"].startswith("[This is cut short")
+
+
+def test_the_flags_that_came_with_a_file_go_with_it(evening):
+    make_folder(evening.root, handed_in(ada="2026-03-02 09:00 UTC"))
+    evening.grade(*LATE)
+    evening.grade(
+        WRONG.save(evening.root / "bobs.ipynb"), "--student", "ada", "--penalty", "50%", "--handed-in", "2026-03-05"
+    )
+    assert "ada: 5 -> 11.7" in withdraw(evening, "the file bobs.ipynb")
+    assert "ada" not in evening.blackjack("decisions")

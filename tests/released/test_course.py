@@ -79,10 +79,13 @@ def test_records_of_format_2_open_whole(course):
 def test_what_format_2_said_only_in_words_is_kept(course):
     shutil.rmtree(course / "autograded")
     shutil.copytree(FROZEN / "clock_and_attempts", course, dirs_exist_ok=True)
-    before, after = rows(course / "grades.csv"), grade(course, "--timeout", "1")
+    for path in course.glob(f"autograded/.blackjack/{LESSON}/students/*.json"):  # As if graded with --timeout 1.
+        path.write_bytes(path.read_bytes().replace(b'/3", "problem"', b'/1", "problem"'))
+    before, after = rows(course / "grades.csv"), grade(course)
     for row in (*before.values(), *after.values()):
         row["note"] = sorted(row["note"].split("; "))
     assert after == before
+    assert "the class: timeout 1" in blackjack("decisions", cwd=course)
 
 
 def test_a_penalty_of_the_first_release_is_not_taken_for_nbgraders_own(course):

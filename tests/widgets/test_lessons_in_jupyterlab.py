@@ -1,7 +1,6 @@
 """The lessons from the student's copy, in a real browser."""
 
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -52,7 +51,7 @@ def test_the_course_opens_at_lesson_1_where_a_student_makes_a_mistake_fixes_it_a
     lab.run("deal_card", "def deal_card(deck, hand):\n    hand = hand + [deck.pop()]")
     feedback = lab.run("test_deal_card")
     expect(feedback).to_contain_text("only moves a name, so the caller sees no change")
-    expect(feedback.get_by_role("row", name=re.compile("^hand"))).to_contain_text("['K♠', '10♦']")
+    expect(feedback.get_by_role("row", name="hand expected")).to_contain_text("['K♠', '10♦']")
     assert "Traceback" not in feedback.inner_text()
 
     walk = lab.run("deal_card-step")

@@ -42,7 +42,7 @@ def decide_rules(book: Markbook, options: Options, deliveries: Sequence[Delivery
     for about in (about for about in FLAGS if options.is_typed(about)):
         value = getattr(options, about)
         if options.is_for_one_student:
-            _decide_own(rules, students[0], about, value)
+            _decide_own(rules, deliveries[0], about, value)
         else:
             _decide_for_many(book, rules, students, about, value)
     if options.handed_in and (digest := deliveries[0].last.digest):
@@ -72,11 +72,14 @@ def decide_extensions(book: Markbook, options: Options) -> list[str]:
     return warnings
 
 
-def _decide_own(rules: Rules, student: str, about: About, value: object) -> None:
+def _decide_own(rules: Rules, delivery: Delivery, about: About, value: object) -> None:
+    student, digest = delivery.person.student, delivery.last.digest
     flag, usual = rules.flag(student, about), rules.value(student, about, with_own=False)
     if not (flag and flag.is_own and flag.value == value):
         is_exception = usual not in (None, value)
-        rules.decisions.make(about, [student], value, f"--{about}", is_own=True, is_exception=is_exception)
+        rules.decisions.make(
+            about, [student], value, f"--{about}", digest=digest, is_own=True, is_exception=is_exception
+        )
 
 
 def _decide_for_many(book: Markbook, rules: Rules, students: list[str], about: About, value: object) -> None:

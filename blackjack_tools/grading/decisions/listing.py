@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.course import Course
-from blackjack_tools.grading.decisions.kept import THE_CLASS, About, Decision
+from blackjack_tools.grading.decisions.kept import FLAGS, THE_CLASS, About, Decision
 from blackjack_tools.grading.gradebook.database import open_gradebook
 from blackjack_tools.grading.markbook import Markbook
 from blackjack_tools.grading.records import Store
@@ -63,14 +63,25 @@ def _withdraw(books: Sequence[Markbook], number: int) -> None:
         for decision in (each for each in book.record.decisions.standing() if each.number == number):
             questions = book.questions_as_graded()
             before = {each.student: each.total for each in book.scorecards(questions)}
-            decision.is_withdrawn = True
+            withdrawn = [decision, *_flags_that_came_with(decision, book)]
+            for each in withdrawn:
+                each.is_withdrawn = True
             book.follow_matches()
             changes = changed_totals(before, book.scorecards(questions))
             book.save()
-            print(f"Withdrew {number}, of {book.lesson}: {_in_words(decision)}", *changes, sep="\n    ")
+            for each in withdrawn:
+                print(f"Withdrew {each.number}, of {book.lesson}: {_in_words(each)}")
+            for change in changes:
+                print(f"    {change}")
             print(f"Run `blackjack grade {book.lesson}` to bring the sheets, the pages and Formgrader up to date.")
             return
     raise UserError(f"There is no decision {number} to withdraw. `blackjack decisions` lists them.")
+
+
+def _flags_that_came_with(file: Decision, book: Markbook) -> list[Decision]:
+    kinds = (*FLAGS, About.HANDED_IN) if file.about == About.FILE else ()
+    flags = (each for about in kinds for each in book.record.decisions.on(file.students[0], about))
+    return [each for each in flags if each.digest == file.digest != "" and each.number > file.number]
 
 
 def _in_words(decision: Decision) -> str:

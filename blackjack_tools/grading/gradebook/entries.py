@@ -113,4 +113,4 @@ def decide_from(now: Entries, written: Entries, student: str, decisions: Decisio
     elif written.penalty and not now.penalty:
         for decision in decisions.on(student, About.NBGRADERS_PENALTY):
             decision.is_withdrawn = True
-    return replace(now, digest=written.digest, answers=written.answers)
+    return replace(now, time=written.time, digest=written.digest, answers=written.answers)
