@@ -231,3 +231,26 @@ def test_the_flags_that_came_with_a_file_go_with_it(evening):
     )
     assert "ada: 5 -> 11.7" in withdraw(evening, "the file bobs.ipynb")
     assert "ada" not in evening.blackjack("decisions")
+
+
+def test_a_lost_gradebook_is_written_again_with_what_was_entered_in_it(evening):
+    evening.hand_in(ada=RIGHT)
+    evening.grade("class")
+    with evening.gradebook() as gradebook:
+        gradebook.find_grade("test_make_deck", LESSON, LESSON, "ada").extra_credit = 0.5
+        gradebook.find_comment("make_deck", LESSON, LESSON, "ada").manual_comment = "Neat"
+        gradebook.db.commit()
+    assert "0.5 extra for test_make_deck, 'Neat' (from Formgrader)" in evening.blackjack("decisions")
+    (evening.root / "gradebook.db").unlink()
+    evening.grade()
+    assert evening.column("total") == {"ada": "13.5"} and "Neat" in evening.page("ada")
+    in_formgrader(evening, "ada", "explain_dealing", 2)
+    evening.grade()
+    in_formgrader(evening, "ada", "explain_dealing", None)
+    assert "ada: 15.5 -> 13.5" in evening.grade()
+
+
+def test_an_excused_student_is_not_missing(evening):
+    evening.hand_in(ada=RIGHT)
+    said = evening.grade("class", "--roster", save(evening.root, "student,01_lists\nada,\nbo,EX\ncy,"), "--out-of", 10)
+    assert "handed in nothing (1):\n    cy" in said and "left as they were (1):\n    bo" in said
