@@ -42,6 +42,7 @@ def update_gradebook(
             _enter(rows, scorecard, assignment, store.course)
         scorecard.name = students.real_name(rows, person, entry)
     gradebook.db.flush()
+    gradebook.db.expire(rows.master)  # Its list of cells was read before any were added.
     now, written = read_entries(gradebook, assignment.name, assignment.questions), {}
     for scorecard in filter(lambda each: each.marks, scorecards):
         shown = showing(scorecard.work, assignment.questions)
