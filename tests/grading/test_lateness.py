@@ -87,9 +87,9 @@ def test_a_penalty_that_stock_nbgrader_stored_stays_until_it_is_overruled(evenin
         assert evening.column("total") == {"ada": "13", "bob": "0"}
     with evening.gradebook() as gradebook:
         assert gradebook.find_submission(LESSON, "bob").late_submission_penalty == 13
-    assert "gives way" in evening.grade("--penalty", "50%")
+    assert "bob: 0 -> 6.5" in evening.grade("--penalty", "50%")
     assert evening.column("total")["bob"] == "6.5"
-    evening.grade("--due", "2026-03-01 UTC")
+    evening.grade("--due", "2026-03-04 UTC")
     assert evening.column("total")["bob"] == "13"
 
 

@@ -96,7 +96,8 @@ def test_right_answers_play_on_a_dark_tablet_and_get_full_marks(computer, lesson
             table = site.cell(name)
             table.get_by_role("button", name=re.compile("^(Deal|New hand)$")).tap()
             expect(table.get_by_role("img", name=re.compile("of (Spades|Hearts|Diamonds|Clubs)")).first).to_be_visible()
-            felt = table.evaluate("cell => cell.querySelector('.bj-felt').getBoundingClientRect().toJSON()")
+            box = ".bj-casino-box" if "casino(" in cell["source"] else ".bj-table"
+            felt = table.evaluate("(cell, box) => cell.querySelector(box).getBoundingClientRect().toJSON()", box)
             assert felt["width"] > 500 and felt["x"] + felt["width"] <= 768
             screenshot(site.page, f"site-tablet-{lesson}-{name}")
         if cell["source"].count("plot_bankroll(") and cell["cell_type"] == "code":
