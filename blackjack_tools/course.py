@@ -63,6 +63,11 @@ class Course:
         """Where `directory_structure` puts it. The step is source, submitted, autograded or feedback."""
         return Path(self.directory.format_path(getattr(self.directory, f"{step}_directory"), student, lesson))
 
+    def place_of(self, path: Path) -> str:
+        """The path to store: from the course's folder if it lies in there, so that the course can move."""
+        path = path.resolve()
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
     @property
     def has_usual_structure(self) -> bool:
         return self.folder("submitted", "student", "lesson") == self.submitted / "student" / "lesson"

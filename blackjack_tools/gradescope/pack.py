@@ -19,7 +19,7 @@ from blackjack_tools.marking.calibration import limits_for_master, limits_for_st
 from blackjack_tools.marking.confine.process import CAN_FORK
 from blackjack_tools.marking.limits import Limits
 from blackjack_tools.marking.mark import mark_notebook
-from blackjack_tools.marking.source import libraries_of
+from blackjack_tools.marking.source import libraries_of, package_of, python_in
 from blackjack_tools.packages import IN_AN_AUTOGRADER, package_files
 from blackjack_tools.settings import read_settings
 from blackjack_tools.text import decode
@@ -77,8 +77,8 @@ def _limits(course: Course, assignment: Assignment) -> Limits:
 
 def _libraries(limits: Limits, beside: dict[str, bytes]) -> list[str]:
     """What marking needs, and what the lesson and its modules import."""
-    sources = [data.decode("utf-8-sig", "replace") for name, data in beside.items() if name.endswith(".py")]
-    modules = {re.split("[.:]", module)[0] for module in (*limits.modules, *libraries_of(sources))} - {*PACKAGES}
+    sources = python_in(beside.items())
+    modules = {package_of(module) for module in (*limits.modules, *libraries_of(sources))} - {*PACKAGES}
     owners = packages_distributions()
     return sorted({*LIBRARIES, *(_plain(name) for module in modules for name in owners.get(module, []))})
 

@@ -53,16 +53,13 @@ class Markbook:
     def register(self) -> Register:
         return Register(self.record.people().values(), self.record.roll)
 
-    def attendance(self) -> Attendance:
-        return Attendance(self.lesson, self.record.people(), self.record.roll, set(self.record.excused))
-
     def other_lessons(self) -> list[Attendance]:
         """Reads only who was there, so that nothing else of those lessons can stop this one."""
         found = []
         for lesson in (name for name in self.store.lessons() if name != self.lesson):
             record = self.store.load(lesson, count()) or migrate(self.store.folder / lesson, count()).record
             _follow_matches(record, self.settings.matches(lesson))
-            found.append(Attendance(lesson, record.people(), record.roll, set(record.excused)))
+            found.append(record.attendance(lesson))
         return found
 
     def rules(self) -> Rules:
@@ -106,8 +103,8 @@ class Markbook:
             if cell.type != "SolutionCell"
         ]
 
-    def take_entries(self) -> dict[str, Entries]:
-        """Makes decisions of what people have entered in the gradebook. Returns all that it holds."""
+    def take_entries(self) -> None:
+        """Makes decisions of what people have entered in the gradebook."""
         questions = self.questions_as_graded()
         now = entries.read_entries(self.gradebook, self.lesson, questions)
         self.written = entries.read_written(self.gradebook, self.lesson)
@@ -121,7 +118,6 @@ class Markbook:
             self.written[student] = entries.decide_from(now[student], written, student, self.record.decisions)
         if self.migrated and self.migrated.lateness:
             self.record.told_totals = {each.student: each.total for each in self.scorecards(questions)}
-        return now
 
     def save(self) -> None:
         for student, gradings in self.gradings.items() if self.migrated else []:

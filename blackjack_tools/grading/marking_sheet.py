@@ -62,7 +62,7 @@ def enter_rows(rows: Iterable[FilledRow], works: Mapping[str, Work], decisions: 
     for row in rows:
         work, name = works[row.student], row.question.name
         answer = work.fingerprint_of(row.question)
-        _, manual = decisions.mark_in_force(row.student, name, answer, work.file.digest) or (None, None)
+        _, manual = work.mark_in_force(row.question, decisions) or (None, None)
         if manual and row.is_in(manual) and not manual.is_doubtful:
             continue
         if cause := _why_too_old(row, work, decisions):
@@ -79,7 +79,7 @@ def enter_rows(rows: Iterable[FilledRow], works: Mapping[str, Work], decisions: 
 
 def _why_too_old(row: FilledRow, work: Work, decisions: Decisions) -> str:
     answer, marks = work.fingerprint_of(row.question), decisions.marks(row.student, row.question.name)
-    in_force = decisions.mark_in_force(row.student, row.question.name, answer, work.file.digest)
+    in_force = work.mark_in_force(row.question, decisions)
     was_for_another = any(row.is_in(each) and each.sheet_saved == row.saved for _, each in marks) and not in_force
     if row.version != _version(answer) if row.version else was_for_another:
         return "it marks an earlier answer"

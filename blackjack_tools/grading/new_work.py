@@ -40,7 +40,8 @@ def read_new_work(book: Markbook, assignment: Assignment, source: Path, options:
         people = _known_in_this_lesson(labelled, book)
     if not is_collected:  # nbgrader knows those by their folders.
         people = _known_in_other_lessons(people, book)
-    return [_delivery(each, person, source, book) for each, person in zip(submissions, people, strict=True)]
+    place = course.place_of(source)
+    return [_delivery(each, person, place, book) for each, person in zip(submissions, people, strict=True)]
 
 
 def add_download(book: Markbook, deliveries: Sequence[Delivery]) -> None:
@@ -119,7 +120,7 @@ def _known_in_this_lesson(labelled: Sequence[Person], book: Markbook) -> list[Pe
 
 def _known_in_other_lessons(people: list[Person], book: Markbook) -> list[Person]:
     """A newcomer keeps the key that an LMS's download gave them before. Moodle numbers each lesson's people anew."""
-    here = book.attendance()
+    here = book.record.attendance(book.lesson)
     new = {each.student for each in people} - {*here.people, *here.roll.standing}
     if not new or not (lessons := book.other_lessons()):
         return people
@@ -134,10 +135,8 @@ def _known_in_other_lessons(people: list[Person], book: Markbook) -> list[Person
     return [replace(each, student=keys.get(each.student, each.student)) for each in people]
 
 
-def _delivery(submission: Submission, person: Person, source: Path, book: Markbook) -> Delivery:
-    lesson, path, root = book.lesson, source.resolve(), book.store.course.root
-    place = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-    claimed = submission.person
+def _delivery(submission: Submission, person: Person, place: str, book: Markbook) -> Delivery:
+    lesson, claimed = book.lesson, submission.person
     delivery = Delivery(person, claimed.student, claimed.lms, place, [], submission.problem, list(submission.notes))
     try:
         for attempt in submission.attempts:

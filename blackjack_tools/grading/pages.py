@@ -56,7 +56,13 @@ class FeedbackPages:
     def __init__(self, assignment: Assignment, version: str, shows_hidden: bool) -> None:
         written = [question for question in assignment.questions if question.is_written]
         asked = {question.name: question_html(assignment.cells_asking(question)) for question in written}
-        self.shared = {"assignment": assignment, "asked": asked, "tests_version": version, "shows_hidden": shows_hidden}
+        self.shared: dict[str, object] = {"code": "".join(assignment.code)}
+        self.shared |= {
+            "assignment": assignment,
+            "asked": asked,
+            "tests_version": version,
+            "shows_hidden": shows_hidden,
+        }
 
     def of(self, scorecard: Scorecard, illustrated: Mapping[str, Sequence[str | Picture]]) -> str:
         template = TEMPLATES.get_template("feedback.html")

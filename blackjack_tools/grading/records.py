@@ -21,6 +21,7 @@ from blackjack_tools.course import Course
 from blackjack_tools.grading.decisions.kept import About, Decision, Decisions
 from blackjack_tools.lms import Person, Roll
 from blackjack_tools.lms.deadlines import Arrival
+from blackjack_tools.lms.students import Attendance
 from blackjack_tools.marking.result import Result, clock_notes
 
 FORMAT = 3
@@ -113,7 +114,6 @@ class LessonRecord:
     excused: list[str] = field(default_factory=list)
     extended_in_moodle: str = ""
     out: str = ""
-    """From the course's folder if it lies in there, so that the course can move."""
     schemes: str = ""
     """The fingerprint of the mark schemes that Formgrader shows."""
     told_totals: dict[str, float | None] = field(default_factory=dict)
@@ -134,6 +134,9 @@ class LessonRecord:
             student: max(reversed(deliveries), key=lambda each: bool(each.person.lms)).person
             for student, deliveries in self.by_student().items()
         }
+
+    def attendance(self, lesson: str) -> Attendance:
+        return Attendance(lesson, self.people(), self.roll, set(self.excused))
 
 
 class Store:

@@ -87,8 +87,7 @@ class GradingRun:
                 self.out.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise UserError(f"Cannot make the folder {self.out}: {error.strerror}.") from None
-        out, root = self.out.resolve(), self.course.root
-        book.record.out = (out.relative_to(root) if out.is_relative_to(root) else out).as_posix()
+        book.record.out = self.course.place_of(self.out)
 
     def _update_nbgrader(self, book: Markbook, scorecards: Sequence[Scorecard], forgotten: Sequence[str]) -> None:
         course, record = self.course, book.record

@@ -99,7 +99,7 @@ def scorecard_of(work: Work, questions: Sequence[Question], rules: Rules) -> Sco
 
 def _mark_of(work: Work, question: Question, decisions: Decisions) -> Mark:
     by_test = work.grading.scores.get(question.name)
-    in_force = decisions.mark_in_force(work.student, question.name, work.fingerprint_of(question), work.file.digest)
+    in_force = work.mark_in_force(question, decisions)
     if in_force is None:
         others = [mark.mark for _, mark in decisions.marks(work.student, question.name)]
         may_gain = by_test is None or (by_test < question.points and not question.is_written)

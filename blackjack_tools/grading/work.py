@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from blackjack_helpers.ipynb import fingerprint
-from blackjack_tools.grading.decisions.kept import About
+from blackjack_tools.grading.decisions.kept import About, Decision, Decisions, ManualMark
 from blackjack_tools.grading.records import Delivery, Grading, Gradings, KeptFile
 from blackjack_tools.grading.rules import Rules
 from blackjack_tools.lms import Person
@@ -51,6 +51,9 @@ class Work:
     def fingerprint_of(self, question: Question) -> str:
         """What a manual mark belongs to. Where no answer can be read, that is the whole file."""
         return fingerprint((self.file.digest or self.unreadable) if self.unreadable else self.answer_to(question))
+
+    def mark_in_force(self, question: Question, decisions: Decisions) -> tuple[Decision, ManualMark] | None:
+        return decisions.mark_in_force(self.student, question.name, self.fingerprint_of(question), self.file.digest)
 
 
 def work_of(person: Person, deliveries: Sequence[Delivery], gradings: Gradings, rules: Rules) -> Work:

@@ -118,10 +118,20 @@ def libraries_of(sources: Iterable[str]) -> list[str]:
     return sorted(found)
 
 
+def package_of(library: str) -> str:
+    """The outermost name in one of `libraries_of`."""
+    return re.split("[.:]", library)[0]
+
+
+def python_in(files: Iterable[tuple[object, bytes]]) -> list[str]:
+    """The text of those that are modules, given each file's path and bytes."""
+    return [data.decode("utf-8-sig", "replace") for path, data in files if str(path).endswith(".py")]
+
+
 def libraries_to_load(sources: Iterable[str], beside: Iterable[str]) -> tuple[str, ...]:
     """What these cells import, apart from the files beside them."""
     own = {path.partition("/")[0].removesuffix(".py") for path in beside}
-    return tuple(module for module in libraries_of(sources) if re.split("[.:]", module)[0] not in own)
+    return tuple(module for module in libraries_of(sources) if package_of(module) not in own)
 
 
 def effects_of(body: Iterable[ast.AST]) -> Effects:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from blackjack_helpers.checks import lessons, shared_rules
 from blackjack_helpers.checks.lesson import EXERCISES, Lesson
-from blackjack_tools.marking.source import libraries_of
+from blackjack_tools.marking.source import libraries_of, python_in
 from blackjack_tools.packages import Files, package_files
 from blackjack_tools.release.handout import Handout
 
@@ -21,13 +21,13 @@ def code_for(handout: Handout, tools: Iterable[str]) -> Files:
     if not handout.later:
         return files
     sources = [source for each in handout.lessons.values() for source in each.code]
-    sources += [source for each in handout.lessons.values() for source in _python_in(each.files.items())]
+    sources += [source for each in handout.lessons.values() for source in python_in(each.files.items())]
     asked_for = set(ASKED_FOR.findall("\n".join(sources)))
     held = [name for name in _modules_of(lessons.__name__) if _is_only_for(handout.later, name, asked_for)]
     held += _modules_of(shared_rules.__name__)
     while True:
         going = {path: data for path, data in files.items() if not any(_is_in(module, path) for module in held)}
-        imports = libraries_of(text for text in (*sources, *_python_in(going.items())) if ".checks." in text)
+        imports = libraries_of(text for text in (*sources, *python_in(going.items())) if ".checks." in text)
         needed = [module for module in held if any(_is_in(module, _path_of(name)) for name in imports)]
         if not needed:
             return going
@@ -44,10 +44,6 @@ def _is_only_for(later: Collection[str], module: str, asked_for: set[str]) -> bo
 
 def _modules_of(package: str) -> list[str]:
     return [module.name for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}.")]
-
-
-def _python_in(files: Iterable[tuple[str | Path, bytes]]) -> list[str]:
-    return [data.decode("utf-8-sig", "replace") for path, data in files if str(path).endswith(".py")]
 
 
 def _path_of(module: str) -> Path:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from blackjack_helpers.ipynb import Cell
-from blackjack_tools.marking.source import libraries_of
+from blackjack_tools.marking.source import libraries_of, package_of
 
 # What stands between two parts of a path in `join('data', 'x')` and `Path('data') / 'x'`.
 JOINT = re.compile(r"""['"]\)? *[,/] *[rf]?['"]""")
@@ -38,7 +38,7 @@ def files_used_by_code(cells: Sequence[Cell], beside: Mapping[str, Path]) -> dic
 
 class _Mentions:
     def __init__(self, text: str, is_code: bool) -> None:
-        self.modules = {re.split("[.:]", module)[0] for module in libraries_of([text] if is_code else [])}
+        self.modules = {package_of(module) for module in libraries_of([text] if is_code else [])}
         text = re.sub(r"\\+", "/", normalize("NFC", unquote(text)))
         joined = JOINT.sub("/", text)
         self.text = f"{text}\n{joined}"

@@ -40,17 +40,9 @@ def list_or_withdraw(course: Course, lesson: str | None, number: int | None) -> 
 def _list(book: Markbook) -> None:
     if not (standing := book.record.decisions.standing()):
         return
-    works, questions = {work.student: work for work in book.works()}, book.questions_as_graded()
-    in_force = {
-        found[0].number
-        for student, work in works.items()
-        for each in questions
-        if (
-            found := book.record.decisions.mark_in_force(
-                student, each.name, work.fingerprint_of(each), work.file.digest
-            )
-        )
-    }
+    questions, decisions = book.questions_as_graded(), book.record.decisions
+    marks = (work.mark_in_force(question, decisions) for work in book.works() for question in questions)
+    in_force = {decision.number for decision, _ in filter(None, marks)}
     latest = {(each.about, *each.students): each for each in standing}
     print(book.lesson)
     for each in standing:

@@ -63,7 +63,7 @@ def _lesson(book: Markbook) -> Lesson:
     downloaded |= {student for student in collected - given if not is_our_copy(course, student, book.lesson)}
     is_the_class = len(downloaded) > 1 or (bool(downloaded) and 0 < len(record.roll.entries) <= 2)
     return Lesson(
-        book.attendance(),
+        record.attendance(book.lesson),
         sum(question.points for question in questions if not question.is_extra),
         book.settings.weight(book.lesson),
         {scorecard.student: scorecard for scorecard in book.scorecards(questions)},
