@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from blackjack_helpers.ipynb import nbgrader_of
+from tests.course import LESSONS
+from tests.lessons.reading import cells_of
 from tests.marking.students import Work
 
 
@@ -37,3 +39,12 @@ def test_a_game_is_typed_in_a_console_beside_the_notebook(lab):
     console.locator(".jp-Stdin-input").fill("n")
     console.locator(".jp-Stdin-input").press("Enter")
     expect(console).to_contain_text("You have")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_websites_words_are_not_shown(shared_lab, lesson):
+    lab, words = shared_lab, "".join(cell["source"] for cell in cells_of(lesson, "notebooks"))
+    lab.open(f"{lesson}/{lesson}.ipynb")
+    expect(lab.page.locator(".bj-website")).to_have_count(words.count("bj-website"))
+    assert lab.page.locator(".bj-website:visible").all_inner_texts() == []
+    expect(lab.page.locator(".bj-installed:visible")).to_have_count(words.count("bj-installed"))
