@@ -8,7 +8,7 @@ from blackjack_helpers.checks.catalogue import PREDICTIONS
 from blackjack_helpers.ipynb import nbgrader_of
 from tests.course import LESSONS, ROOT
 from tests.lessons.instructions import EDITS
-from tests.lessons.reading import cells_of
+from tests.lessons.reading import cells_of, source_of
 
 # Each piece of Python, and the text cell that introduces it: its lesson's number, and its id.
 TAUGHT = {
@@ -91,3 +91,7 @@ def test_a_lesson_links_to_what_comes_next(lesson):
     target = ROOT / "notebooks" / lesson / link
     assert target.is_file()
     assert lesson == LESSONS[-1] or target.stem == LESSONS[LESSONS.index(lesson) + 1]
+
+
+def test_a_cell_can_be_run_without_a_keyboard():
+    assert "▶" in source_of("01_lists", "running")
