@@ -95,3 +95,9 @@ def test_a_lesson_links_to_what_comes_next(lesson):
 
 def test_a_cell_can_be_run_without_a_keyboard():
     assert "▶" in source_of("01_lists", "running")
+
+
+@pytest.mark.parametrize("lesson", ["01_lists", "03_dealer", "04_terminal"])
+def test_the_table_is_described_by_its_rows_and_its_face_down_cards(lesson):
+    words = source_of(lesson, "play-intro")
+    assert "variable's name" in words and "until your game prints it or ends" in words
