@@ -101,3 +101,8 @@ def test_a_cell_can_be_run_without_a_keyboard():
 def test_the_table_is_described_by_its_rows_and_its_face_down_cards(lesson):
     words = source_of(lesson, "play-intro")
     assert "variable's name" in words and "until your game prints it or ends" in words
+
+
+def test_lesson_4_says_which_letters_a_hand_must_accept():
+    task = source_of("04_terminal", "play_one_hand-task")
+    assert all(f"`{word}`" in task for word in ["ask_letter", "H", "h", "S", "s"])
