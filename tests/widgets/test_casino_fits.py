@@ -18,6 +18,17 @@ TABLE = (
     "casino(split=split, double=lambda deck, hand: 1 / 0, settle=lambda hand, dealer, pays: 1,\n"
     f"       insurance=lambda bet, dealer: 1, coach=True, shoe={DEALT.split()[::-1]})"
 )
+BROKEN_WORDS = """log => {
+    const text = log.firstChild, range = document.createRange(), broken = new Set();
+    for (let width = 200; width < 400; width += 5) {
+        log.style.width = `${width}px`;
+        for (const word of text.data.matchAll(/\\S+/g)) {
+            range.setStart(text, word.index); range.setEnd(text, word.index + word[0].length);
+            if (range.getClientRects().length > 1) broken.add(word[0]);
+        }
+    }
+    return [...broken];
+}"""
 
 
 def out_of_view(lab, table):
@@ -76,3 +87,16 @@ def test_four_hands_the_coach_and_the_faults_are_in_view_with_the_buttons(shared
     press("Stand", "The dealer has 17")
     expect(table.locator(".bj-failing")).to_have_count(4)
     look("paid")
+
+
+def test_the_log_wraps_between_words(shared_lab):
+    imports = "from blackjack_helpers import casino\nfrom blackjack_helpers.lent import casino_points"
+    deal = "casino(settle=settle_bet, shoe=['K♦', '9♠', '10♠', 'Q♥'])"
+    shared_lab.open_cells("log", imports, reference("settle_bet"), deal)
+    table = shared_lab.cell("2").locator(".bj-casino-box")
+    for label, then in [("Deal", "You have 19"), ("Stand", "You lose 10")]:
+        table.get_by_role("button", name=label, exact=True).click()
+        expect(table.locator(".bj-status")).to_contain_text(then)
+    log = table.locator(".bj-log pre")
+    expect(log).to_contain_text("returned -10")
+    assert log.evaluate(BROKEN_WORDS) == []
