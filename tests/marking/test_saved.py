@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 
 from blackjack_helpers import hand_in
 from blackjack_tools.cli import main
+from blackjack_tools.marking.saved_work.review import review_of
 from tests.browser import accessibility_faults, screenshot
+from tests.lessons.instructions import EDITS
 from tests.marking.students import WRONG_TEN, Work
 
 HAND_IN = "from blackjack_helpers import hand_in\nhand_in()"
@@ -74,3 +76,18 @@ def test_hand_in_notices_an_unsaved_edit_a_deleted_cell_and_a_new_name(lab):
     lab.command("docmanager:save")
     expect(lab.run(last)).to_contain_text("5 of 5 checks pass")
     expect(output).to_contain_text(f"The file to upload is {lab.folder / 'handing' / 'renamed.ipynb'}")
+
+
+def test_the_100000_hands_that_lesson_6_asks_for_earn_no_remark(tmp_path):
+    work = Work("06_strategy")
+    untouched = review_of(work.save(tmp_path / "mine.ipynb"))
+    for edit in EDITS["06_strategy"]:
+        work.write(edit.cell, edit.made_in(work[edit.cell]["source"]))
+    assert "dealer_hands(100000)" in work["estimate-demo"]["source"]
+    found = review_of(work.save(tmp_path / "mine.ipynb"))
+    assert (found.unfinished, found.warnings, found.remarks) == ([], [], untouched.remarks)
+
+
+def test_an_endless_loop_beside_a_simulation_is_still_named(tmp_path):
+    work = Work("06_strategy").append("tuples-demo", "while True: pass")
+    assert "long-running line: `while True: pass`" in review_of(work.save(tmp_path / "mine.ipynb")).text()

@@ -120,7 +120,7 @@ class Driver:
             self._rule_out_a_full_disk()
         for trouble in troubles:
             outcome.needs_patience |= trouble.stop == "LOOP" and step.role is not Role.LOCKED
-            if trouble.stop in STOPS and step.role is not Role.EXAMPLE:
+            if trouble.stop in STOPS and step.role is not Role.EXAMPLE and not step.simulates_on(trouble.line):
                 self._repair(f"{STOPS[trouble.stop]}: `{step.line(trouble.line)}`")
             if step.role in (Role.OWN, Role.LOCKED):
                 outcome.needs_patience |= bool(trouble.missing_name) and self.has_skipped

@@ -11,6 +11,7 @@ from blackjack_tools.marking.assignment import Assignment, grade_id_of, is_answe
 from blackjack_tools.marking.source import statements, syntax_error
 
 SIMULATIONS = ("simulate", "perfect_players", "house_edge", "best_strategy")
+MEANT_TO_BE_LONG = (*SIMULATIONS, "dealer_hands")  # As handed out, that one is too quick to be worth skipping.
 DRAWING = re.compile(r"(show|step|play|casino|predict|hint|progress|hand_in)\([^()]*\)")
 
 
@@ -34,6 +35,11 @@ class Step:
         """Quotes a line. IPython counts from the first line that is not blank."""
         lines = self.source.strip().split("\n")
         return lines[min(max(number, 1), len(lines)) - 1].strip()[:60]
+
+    def simulates_on(self, number: int) -> bool:
+        """Whether that line starts one of the course's simulations. To stop it is no repair of a student's fault."""
+        on_the_line = (each for each in statements(self.source.strip()) if each.node.lineno == number)
+        return any(each.effects.calls.intersection(MEANT_TO_BE_LONG) for each in on_the_line)
 
     def names_set(self) -> list[str]:
         effects = [statement.effects for statement in statements(self.source)]
