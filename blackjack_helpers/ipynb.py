@@ -70,6 +70,17 @@ def nbgrader_of(cell: Cell) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
+def is_extra(cell: Cell) -> bool:
+    tags = cell["metadata"].get("tags")
+    return isinstance(tags, list) and "extra-credit" in tags
+
+
+def heading_in(question: str) -> str:
+    """What a student knows a written question by: the heading of its text, without the points."""
+    heading = re.match(r"#+ +(.+?)( \([\d.]+ points?.*\))? *(\n|$)", question)
+    return heading[1].replace("`", "") if heading else "Written question"
+
+
 def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
 

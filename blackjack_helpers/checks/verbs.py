@@ -16,7 +16,8 @@ from blackjack_helpers.checks.judge import judge, status_of
 from blackjack_helpers.checks.own.preview import is_being_written, preview
 from blackjack_helpers.checks.own.recording import Recording
 from blackjack_helpers.checks.own.rule import exercise_from
-from blackjack_helpers.checks.own.saved import declare_saved_exercises, notebook_name
+from blackjack_helpers.checks.own.saved import declare_saved_exercises, notebook_name, saved_notebook
+from blackjack_helpers.checks.questions import exercise_label, written_rows
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.display import Misuse, for_nobody, in_notebook, present
 from blackjack_helpers.pictures.feedback import hint_views, prediction_views, progress_views
@@ -109,7 +110,7 @@ def predict(name: str) -> None:
 
 
 def progress(lesson: str | None = None) -> None:
-    """List this lesson's exercises as passed, failing or not started."""
+    """List this lesson's exercises as passed, failing or not started, and its written questions."""
     namespace = sys._getframe(1).f_globals
     declare_saved_exercises(namespace)
     lesson = str(lesson or _lesson_in(namespace))
@@ -118,9 +119,11 @@ def progress(lesson: str | None = None) -> None:
         raise _unknown(lesson, sorted(set(lessons_by_exercise().values())), "lesson")
     if for_nobody():
         return
-    statuses = {exercise.name: status_of(exercise, namespace) for exercise in exercises}
+    notebook = saved_notebook(namespace)
+    statuses = {exercise_label(exercise.name, notebook): status_of(exercise, namespace) for exercise in exercises}
+    written = list(written_rows(notebook)) if lesson == _lesson_in(namespace) else []
     done = list(statuses.values()).count(Status.PASSED)
-    present(*progress_views(lesson, {name: status.value for name, status in statuses.items()}, done))
+    present(*progress_views(lesson, {name: status.value for name, status in statuses.items()}, done, written))
 
 
 def _lesson_in(namespace: Namespace) -> str:

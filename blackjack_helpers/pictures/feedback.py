@@ -72,9 +72,11 @@ def recording_views(exercise: str, rows: Sequence[Sequence[str]], hidden: bool) 
     )
 
 
-def progress_views(lesson: str, statuses: Mapping[str, str], done: int) -> tuple[str, str]:
+def progress_views(
+    lesson: str, statuses: Mapping[str, str], done: int, written: Sequence[tuple[str, str]]
+) -> tuple[str, str]:
     heading = f"{lesson}: {done} of {len(statuses)} done"
-    rows = list(statuses.items())
+    rows = [*statuses.items(), *written]
     return (
         "\n".join([heading, *(f"  {name}: {status}" for name, status in rows)]),
         panel(f"<p><strong>{escape(heading)}</strong></p>{_table(['exercise', 'status'], rows)}"),

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, nbgrader_of, stamp_of
+from blackjack_helpers.ipynb import Cell, Notebook, fingerprint, heading_in, is_extra, nbgrader_of, stamp_of
 
 
 def grade_id_of(cell: Cell) -> str:
@@ -93,8 +93,7 @@ class Assignment:
             if flags.get("grade") or flags.get("task"):
                 own = name.removeprefix("test_")
                 tested = own if own in self.exercises else "" if flags.get("task") else answer
-                extra = "extra-credit" in cell["metadata"].get("tags", [])
-                found.append(Question(name, float(flags["points"]), tested, not is_test(cell), extra))
+                found.append(Question(name, float(flags["points"]), tested, not is_test(cell), is_extra(cell)))
         return found
 
     def text_of(self, question: Question) -> str:
@@ -115,10 +114,7 @@ class Assignment:
 
     def heading_of(self, question: Question) -> str:
         """What a student knows the question by. A written one's id is shown nowhere in the lesson."""
-        if not question.is_written:
-            return question.title
-        heading = re.match(r"#+ +(.+?)( \([\d.]+ points?.*\))? *(\n|$)", self.text_of(question))
-        return heading[1].replace("`", "") if heading else "Written question"
+        return heading_in(self.text_of(question)) if question.is_written else question.title
 
     def scheme_of(self, question: Question) -> str:
         names = dict.fromkeys([question.answer, question.name])

@@ -14,7 +14,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolut
 from traitlets import List
 
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import fingerprint, nbgrader_of, read_notebook, stamp_for
+from blackjack_helpers.ipynb import fingerprint, is_extra, nbgrader_of, read_notebook, stamp_for
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.course import Course
 from blackjack_tools.marking.assignment import grade_id_of
@@ -134,7 +134,7 @@ class ShowPoints(NbGraderPreprocessor):
         heading = None
         for cell in nb.cells:
             if utils.is_grade(cell) and heading:
-                extra = ", extra credit" if "extra-credit" in cell.metadata.get("tags", []) else ""
+                extra = ", extra credit" if is_extra(cell) else ""
                 title, newline, rest = heading.source.partition("\n")
                 heading.source = f"{title} ({counted(cell.metadata.nbgrader.points, 'point')}{extra}){newline}{rest}"
                 heading = None

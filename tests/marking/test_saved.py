@@ -1,4 +1,4 @@
-"""blackjack check and hand_in()."""
+"""blackjack check, hand_in(), and what progress() reads from the saved file."""
 
 import subprocess
 import sys
@@ -10,8 +10,9 @@ from blackjack_helpers import hand_in
 from blackjack_tools.cli import main
 from blackjack_tools.marking.saved_work.review import review_of
 from tests.browser import accessibility_faults, screenshot
+from tests.course import run_cell
 from tests.lessons.instructions import EDITS
-from tests.marking.students import WRONG_TEN, Work
+from tests.marking.students import UNANSWERED, WRONG_TEN, Work
 
 HAND_IN = "from blackjack_helpers import hand_in\nhand_in()"
 
@@ -28,7 +29,7 @@ def test_check_passes_finished_work_without_importing_nbgrader(tmp_path):
     ("work", "status", "words"),
     [
         (Work().write("hand_points", WRONG_TEN), 1, "hand_points(['10"),
-        (Work().write("explain_dealing", Work(solved=False)["explain_dealing"]["source"]), 1, "still blank"),
+        (Work().write("explain_dealing", UNANSWERED), 1, "still blank"),
         (Work("02_dictionaries").delete("deal_random"), 0, "extra credit"),
     ],
 )
@@ -91,3 +92,43 @@ def test_the_100000_hands_that_lesson_6_asks_for_earn_no_remark(tmp_path):
 def test_an_endless_loop_beside_a_simulation_is_still_named(tmp_path):
     work = Work("06_strategy").append("tuples-demo", "while True: pass")
     assert "long-running line: `while True: pass`" in review_of(work.save(tmp_path / "mine.ipynb")).text()
+
+
+WHY = "Question: why does the deck change?"
+MISPLACED = Work().write("explain_dealing", UNANSWERED).add("One list.", after="explain_dealing", kind="markdown")
+
+
+def with_the_question_extra(work):
+    work["explain_dealing"]["metadata"]["tags"] = ["extra-credit"]
+    return work
+
+
+@pytest.mark.parametrize("work", [Work(solved=False), Work().delete("explain_dealing"), MISPLACED])
+def test_hand_in_names_a_written_question_as_the_lesson_does(work, tmp_path):
+    said = review_of(work.save(tmp_path / "mine.ipynb")).text()
+    assert WHY in said and "explain_dealing" not in said
+
+
+def test_hand_in_marks_extra_credit(tmp_path):
+    found = review_of(Work("02_dictionaries").save(tmp_path / "mine.ipynb"))
+    for view in (found.text(), found.html()):
+        assert view.count("(extra credit)") == 1 and "deal_random (extra credit)" in view
+
+
+@pytest.mark.parametrize(
+    ("lesson", "work", "row"),
+    [
+        ("01_lists", Work(solved=False), f"{WHY}: ○ blank in the saved file"),
+        ("01_lists", Work().add("# Notes", before="explain_dealing", kind="markdown"), f"{WHY}: written"),
+        ("01_lists", with_the_question_extra(Work()), f"{WHY} (extra credit): written"),
+        ("02_dictionaries", Work("02_dictionaries"), "deal_random (extra credit): ○ not started"),
+    ],
+)
+def test_progress_names_a_written_question_and_marks_extra_credit(lesson, work, row, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    notebook = {"__session__": str(work.save(tmp_path / f"{lesson}.ipynb"))}
+    run_cell("from blackjack_helpers import progress\nprogress()", notebook)
+    said = capsys.readouterr().out
+    assert said.startswith(f"{lesson}: 0 of 5 done") and f"\n  {row}" in said
+    run_cell("progress('03_dealer')", notebook)
+    assert capsys.readouterr().out.count("\n") == 4

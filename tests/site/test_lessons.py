@@ -38,6 +38,7 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     site.run_all()
     assert list(site.errors()) == [f"test_{name}" for name in LESSON_OF if LESSON_OF[name] == "01_lists"]
     expect(site.cell("progress")).to_contain_text("0 of 5 done")
+    expect(site.cell("progress")).to_contain_text("Question: why does the deck change?")
 
     site.run("hand_points", WRONG_TEN)
     expect(site.run("test_hand_points")).to_contain_text("10")

@@ -8,7 +8,7 @@ from blackjack_helpers.checks.catalogue import EXERCISES
 from blackjack_helpers.checks.own.recording import checks_in, keyword_of
 from blackjack_helpers.checks.own.rule import AsRecorded, exercise_from
 from blackjack_helpers.errors import UserError
-from blackjack_helpers.ipynb import read_notebook
+from blackjack_helpers.ipynb import Notebook, read_notebook
 from blackjack_helpers.runner.state import Namespace
 
 
@@ -17,10 +17,14 @@ def notebook_name(namespace: Namespace) -> str:
     return Path(str(namespace.get("__session__") or f"{Path.cwd().name}.ipynb")).name
 
 
-def declare_saved_exercises(namespace: Namespace) -> None:
-    sources = []
+def saved_notebook(namespace: Namespace) -> Notebook:
     with suppress(UserError, OSError):
-        sources = [cell["source"] for cell in read_notebook(Path(notebook_name(namespace)))["cells"]]
+        return read_notebook(Path(notebook_name(namespace)))
+    return {"cells": [], "metadata": {}}
+
+
+def declare_saved_exercises(namespace: Namespace) -> None:
+    sources = [cell["source"] for cell in saved_notebook(namespace)["cells"]]
     for name, call in (found for source in sources if "recorded" in source for found in checks_in(source)):
         has_run = name in EXERCISES.data and isinstance(EXERCISES[name].rule, AsRecorded)
         if not has_run and (record := keyword_of(call, "recorded")):

@@ -34,13 +34,13 @@ class Review:
     def text(self) -> str:
         lines = [self._heading(), *(f"! {warning}" for warning in self.warnings)]
         for verdict in self.verdicts:
-            lines.append(f"  {verdict.status.value}: {verdict.exercise}")
+            lines.append(f"  {self._status(verdict)}")
             lines += [f"      {line}" for line in verdict.text().splitlines() if verdict.status is Status.FAILING]
         return "\n".join([*lines, *self.remarks, f"The file to upload is {self._upload}"])
 
     def html(self, ending: str = "") -> str:
         warnings = "".join(f"<p><strong>! {prose(warning)}</strong></p>" for warning in self.warnings)
-        statuses = "".join(f"<li>{each.status.value}: {prose(each.exercise)}</li>" for each in self.verdicts)
+        statuses = "".join(f"<li>{prose(self._status(each))}</li>" for each in self.verdicts)
         lines = [*self.remarks, f"The file to upload is `{self._upload}`"]
         remarks = "".join(f"<p>{prose(line)}</p>" for line in lines)
         body = f"<p><strong>{prose(self._heading())}</strong></p>{warnings}<ul>{statuses}</ul>{remarks}{ending}"
@@ -53,6 +53,10 @@ class Review:
     def _upload(self) -> str:
         """The file's name, or its whole path where an upload could use that. A browser's folders are its own."""
         return self.path.name if IN_BROWSER else str(self.path)
+
+    def _status(self, verdict: Verdict) -> str:
+        is_extra = any(each.is_extra and each.title == verdict.exercise for each in self.assignment.questions)
+        return f"{verdict.status.value}: {verdict.exercise}{' (extra credit)' * is_extra}"
 
     def _heading(self) -> str:
         passed = sum(verdict.status is Status.PASSED for verdict in self.verdicts)
@@ -86,13 +90,15 @@ def review_of(path: Path) -> Review:
     verdicts = [result.verdict for result in marked.results.values()]
     found = Review(path.resolve(), notebook, path.stat().st_mtime, assignment, verdicts, [])
     answers = marked.copy.answers()
+    written = {each.name: f'"{assignment.heading_of(each)}"' for each in assignment.questions if each.is_written}
     for question in assignment.questions:
+        name = written.get(question.name, question.title)
         if not question.is_written:
             is_done = question.name in marked.passed
         elif not (is_done := answers.get(question.name) != assignment.cells[question.name]["source"]):
-            found.warnings.append(f"The written answer {question.name} is still blank in the saved file.")
+            found.warnings.append(f"Your answer to {name} is still blank in the saved file.")
         if not is_done and question.is_extra:
-            found.remarks.append(f"{question.title} is extra credit, so you may leave it.")
+            found.remarks.append(f"{name} is extra credit, so you may leave it.")
         elif not is_done:
             found.unfinished.append(question.title)
     tests = [grade_id_of(cell) for cell in notebook["cells"] if is_test(cell)]
@@ -109,7 +115,10 @@ def review_of(path: Path) -> Review:
     if marked.release not in ("", assignment.version):
         update = "The Update button at the top of the page" if IN_BROWSER else "`blackjack lab --update`"
         found.remarks.append(f"The installed lesson is another release. {update} brings it in.")
-    found.remarks += [f"In a copy, this check {repair}. The grader will do the same." for repair in marked.copy.repairs]
+    for repair in marked.copy.repairs:
+        fault, colon, cells = repair.partition(": ")
+        names = ", ".join(written.get(name, name) for name in cells.split(", "))
+        found.remarks.append(f"In a copy, this check {fault}{colon}{names}. The grader will do the same.")
     found.remarks += [f"Note: {note}." for note in marked.refusals]
     found.remarks.append("The grader also tries further cases of the same rules.")
     return found
