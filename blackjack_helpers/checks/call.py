@@ -32,6 +32,7 @@ class Student:
     has_hung: bool = False
     learnt: dict[str, Any] = field(default_factory=dict)
     """What a rule has found out about the function, and need not find out for each case."""
+    call_to_record: int = 0
 
     def __call__(
         self,
@@ -42,12 +43,9 @@ class Student:
     ) -> "Call":
         """Call it, and fail unless it returns. A game that asks once too often is left to its rule."""
         call = self.attempt(*arguments, answers=answers, given=given)
-        if call.run.error is None and self._has_borrowed(call.run, given or {}):
-            call.fail(Kind.BORROWED, "handed its work to the course's own package.")
-        ran_out_of_answers = bool(answers) and call.run.stopped is Stop.INPUT
-        if not call.run.returned and not ran_out_of_answers:
-            wanted = "" if should_return is ANYTHING else f" It should return {brief(should_return)}."
-            call.fail(Kind.ERROR, f"{ending(call.run)}{wanted}", expected=should_return)
+        if not (answers and call.run.stopped is Stop.INPUT):
+            call.should_end_well(should_return)
+        call.should_borrow_nothing()
         if should_return is not ANYTHING:
             call.should_return(should_return)
         return call
@@ -59,22 +57,26 @@ class Student:
         self.snapshot.namespace.update(given or {})
         copies = _copied(arguments)
         if self.has_hung:  # Looking for the cause must not wait for the same endless loop again and again.
-            return Call(self, arguments, copies, Run(stopped=Stop.LOOP))
-        outcome = run(self.function, copies, answers, max_lines=self.exercise.max_lines, watch_lists=bool(answers))
+            return Call(self, self.calls, given or {}, arguments, copies, Run(stopped=Stop.LOOP))
+        recorded = self.calls == self.call_to_record
+        outcome = run(self.function, copies, answers, max_lines=self.exercise.max_lines, recorded=recorded)
         self.work += outcome.work
         self.has_hung = outcome.stopped in (Stop.LOOP, Stop.PRINTING)
-        return Call(self, arguments, copies, outcome)
+        return Call(self, self.calls, given or {}, arguments, copies, outcome)
 
     def result(self, *arguments: Any) -> Any:
         return self.attempt(*arguments).result
 
     def fits(self, other_rule: Function) -> bool:
         """Whether it returns what this other rule would, on every visible case."""
-        return all(same(self.result(*case), other_rule(*case)) for case in map(as_arguments, self.exercise.cases))
+        cases = map(as_arguments, self.exercise.every_case)
+        return all(same(self.result(*case), other_rule(*case)) for case in cases)
 
     def fails_only_when(self, condition: Function) -> bool:
         """Whether it fails some visible case that meets the condition, and no other."""
-        failed = [case for case in map(as_arguments, self.exercise.cases) if self.failure_on(case)]
+        if "failed" not in self.learnt:
+            self.learnt["failed"] = list(filter(self.failure_on, map(as_arguments, self.exercise.every_case)))
+        failed = self.learnt["failed"]
         return bool(failed) and all(condition(*case) for case in failed)
 
     def failure_on(self, case: Any) -> "FailedCall | None":
@@ -84,16 +86,12 @@ class Student:
             return wrong.call
         return None
 
-    def _has_borrowed(self, outcome: Run, given: Functions) -> bool:
-        uses, names = self.exercise.uses, self.snapshot.namespace
-        allowed = [*uses.values(), *map(names.get, uses), *given.values(), *self.exercise.may_import]
-        borrowed = outcome.borrowed - {getattr(function, "__code__", None) for function in allowed}
-        return bool({code.co_name for code in borrowed}.difference(HARMLESS_CALLS, self.exercise.may_call))
-
 
 @dataclass(frozen=True)
 class Call:
     student: Student
+    number: int
+    given: Functions
     before: tuple[Any, ...]
     after: tuple[Any, ...]
     run: Run
@@ -133,7 +131,19 @@ class Call:
         """
         kind, about = (Kind(problem), about) if problem in list(Kind) else (Kind.OTHER, problem)
         failure = Failure(kind, f"{self.text} {facts}", came, expected, about, hand, turn, at, changes or {})
-        raise Wrong(FailedCall(self.student, self.before, self.after, self.run, failure))
+        raise Wrong(FailedCall(self.student, self.number, self.given, self.before, self.after, self.run, failure))
+
+    def should_end_well(self, should_return: Any = ANYTHING) -> None:
+        if not self.run.returned:
+            wanted = "" if should_return is ANYTHING else f" It should return {brief(should_return)}."
+            self.fail(Kind.ERROR, f"{ending(self.run)}{wanted}", expected=should_return)
+
+    def should_borrow_nothing(self) -> None:
+        exercise, names = self.student.exercise, self.student.snapshot.namespace
+        allowed = [*exercise.uses.values(), *map(names.get, exercise.uses), *self.given.values(), *exercise.may_import]
+        borrowed = self.run.borrowed - {getattr(function, "__code__", None) for function in allowed}
+        if {code.co_name for code in borrowed}.difference(HARMLESS_CALLS, exercise.may_call):
+            self.fail(Kind.BORROWED, "handed its work to the course's own package.")
 
     def should_return(self, expected: Any) -> None:
         if not same(self.result, expected):
@@ -151,9 +161,7 @@ class Call:
         states = list(zip(names, self.before, self.after, expected, strict=True))
         if wrong := [name for name, _, after, wanted in states if not same(after, wanted)]:
             changes = {
-                name: (brief(old), brief(new), brief(wanted))
-                for name, old, new, wanted in states
-                if not isinstance(old, numbers.Number | str)
+                name: (brief(old), brief(new), brief(wanted)) for name, old, new, wanted in states if name in wrong
             }
             facts = f"did not leave {' and '.join(wrong)} as expected."
             self.fail(Kind.ARGUMENTS, facts, self.after, expected, changes=changes)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from random import Random
 from typing import Any
 
 from blackjack_helpers.runner.watchdog import MAX_LINES
 
 Function = Callable[..., Any]
+GENERATED_CASES = 100
 
 
 @dataclass
@@ -29,6 +32,21 @@ class Exercise:
     """Lent functions that this lesson does not import. An answer may import them itself, but gets no stand-in."""
     may_call: Collection[str] = ()
     """The names of any more of this package's functions that an answer may call."""
+    generate: Callable[[Random], Any] | None = None
+    """Makes one more case, by chance."""
+    generated: int = GENERATED_CASES
+    tools: Collection[str] = ()
+    """The names of working functions that the lesson hands out."""
+
+    @property
+    def every_case(self) -> list[Any]:
+        """The fixed cases, then the generated ones, which are the same for everyone."""
+        return [*self.cases, *(_generated(self.generate, self.generated) if self.generate else [])]
+
+    @property
+    def trusted(self) -> set[str]:
+        """The functions that work when an answer is judged, since a broken one has a stand-in by then."""
+        return {*self.uses, *self.tools}
 
     @property
     def signature(self) -> str:
@@ -38,6 +56,14 @@ class Exercise:
         """Adds the decorated function as a mistake, for one with too many branches to be a `Mistake` row."""
         self.mistakes.append(recognise)
         return recognise
+
+
+@cache
+def _generated(generate: Callable[[Random], Any], count: int) -> list[Any]:
+    """The shortest first, so that the failure which is reported is a small one."""
+    chance = Random(21)
+    different = {repr(case): case for case in (generate(chance) for _ in range(count))}
+    return [different[text] for text in sorted(different, key=len)]
 
 
 @dataclass

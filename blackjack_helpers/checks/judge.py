@@ -24,14 +24,15 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
     unreadable = unreadable_cell(exercise, caller)
     if verdict := unusable(exercise, caller):
         return unreadable or verdict
-    cases = exercise.cases if cases is None else cases
+    cases = exercise.every_case if cases is None else cases
     with _trial(exercise, caller) as trial:
         call = trial.run(cases)
         if call is None:
             facts = f"{exercise.name} passed {counted(len(cases), 'case')}."
-            note = f"That was an earlier version. {unreadable.facts} {unreadable.advice}" if unreadable else trial.note
-            return Verdict(exercise.name, Status.PASSED, facts, note=note)
-        verdict = unreadable or diagnose(Experiment(call, trial.failing_case, trial.stand_ins), find_line)
+            doubt = unreadable and f"That may be an earlier version. {unreadable.facts} {unreadable.advice}"
+            return Verdict(exercise.name, Status.PASSED, facts, note=doubt or trial.note)
+        experiment = Experiment(call, trial.failing_case, trial.stand_ins, trial.calls_before)
+        verdict = unreadable or diagnose(experiment, find_line)
         if verdict.status is not Status.FAILING:
             return verdict
         return replace(verdict, note=trial.note, by_clock=call.run.by_clock, missing_name=call.run.missing_name)
@@ -42,7 +43,7 @@ def status_of(exercise: Exercise, caller: Namespace) -> Status:
     verdict = unusable(exercise, caller)
     if verdict is None:
         with _trial(exercise, caller) as trial:
-            call = trial.run(exercise.cases)
+            call = trial.run(exercise.every_case)
             if call is None:
                 return Status.PASSED
             verdict = not_started(call)
@@ -73,6 +74,7 @@ class Trial:
     note: str = ""
     """Tells the student which stand-ins were used."""
     failing_case: Any = None
+    calls_before: int = 0
 
     def run(self, cases: Sequence[Any]) -> FailedCall | None:
         """The first failure that is this answer's own, and not that of an earlier exercise which it calls."""
@@ -100,8 +102,9 @@ class Trial:
         self._start_afresh()
         student = Student(self.exercise, self.function, self.snapshot)
         for case in cases:
+            calls_before = student.calls
             if call := student.failure_on(case):
-                self.failing_case = case
+                self.failing_case, self.calls_before = case, calls_before
                 suspect = student.calls > 1 and call.problem != "shared" and self.snapshot.is_disturbed()
                 return replace(call, remembered=suspect)
         return None

@@ -1,6 +1,7 @@
 """A known mistake, as one row of a teacher's notes."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -33,6 +34,10 @@ class Mistake:
     only_when: Function | None = None
     """Every visible case that it fails meets this condition."""
     say: str | Callable[[FailedCall], str]
+
+    def __post_init__(self) -> None:
+        """Like a function, a row knows the module that it was written in."""
+        object.__setattr__(self, "__module__", sys._getframe(2).f_globals.get("__name__"))
 
     @property
     def __name__(self) -> str:

@@ -41,10 +41,10 @@ class Verdict:
             for name, (before, after, expected) in self.changes.items()
         ]
         facts = f"✓ {self.facts}" if self.status is Status.PASSED else self.facts
-        return "\n".join(filter(None, [facts, indent(self.evidence, "    "), *changes, self.note, self.advice]))
+        return "\n".join(filter(None, [facts, self.advice, indent(self.evidence, "    "), *changes, self.note]))
 
     def html(self) -> str:
-        remarks = [self.note, *self.advice.splitlines()]
+        remarks = [*self.advice.splitlines(), self.note]
         if self.status is Status.FAILING:
             return failure_html(self.exercise, self.facts, self.evidence, self.changes, remarks)
         return notice_html(self.facts, remarks, passed=self.status is Status.PASSED)

@@ -12,7 +12,7 @@ def failure_html(
     exercise: str, facts: str, evidence: str, changes: Mapping[str, Sequence[str]], remarks: Sequence[str]
 ) -> str:
     """The panel of a failed check. `changes` has each argument's value before, after and as expected."""
-    parts = [f"<p><strong>✗ {prose(exercise)} is not right yet</strong></p><p>{prose(facts)}</p>"]
+    parts = [f"<p><strong>✗ {prose(exercise)} is not right yet</strong></p><p>{prose(facts)}</p>", _paragraphs(remarks)]
     if evidence:
         parts.append(preformatted(evidence))
     if changes:
@@ -22,7 +22,7 @@ def failure_html(
             for when, value in zip(("before", "after", "expected"), values, strict=True)
         )
         parts.append(f'<table class="bj-changes"><tbody>{rows}</tbody></table>')
-    return panel("".join(parts) + _paragraphs(remarks), "bj-failing bj-raised")
+    return panel("".join(parts), "bj-failing bj-raised")
 
 
 def notice_html(facts: str, remarks: Sequence[str], passed: bool) -> str:

@@ -1,31 +1,54 @@
 """The green table in a notebook."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 
 from blackjack_helpers.game.cards import Card, name_of
 from blackjack_helpers.pictures.cards import card_svg, cards_svg
 from blackjack_helpers.pictures.panel import prose, style
-from blackjack_helpers.pictures.values import counted
-from blackjack_helpers.runner.reading import DRAWING, cards_in
+from blackjack_helpers.pictures.values import brief, counted
+from blackjack_helpers.runner.reading import DRAWING, cards_in, hands_shown
+from blackjack_helpers.runner.rows import Row, is_card
 
 MAX_LOG_CHARACTERS = 4_000
+MOST_CARDS = 52
 
 
-def felt_html(hands: Mapping[str, Sequence[Card | None]], cards_left: int | None, status: str, log: str) -> str:
-    """The hands from the top of the table down, the deck, one line of status, and what the game printed."""
-    seats = "".join(seat_html(owner, cards) for owner, cards in hands.items())
+def felt_html(seats: str, cards_left: int | None, status: str, log: str) -> str:
+    """The HTML of the seats, the deck, one line of status, and what the game printed."""
     deck = "" if cards_left is None else deck_html(cards_left)
     return table_html(f'<div class="bj-play"><div class="bj-seats">{seats}</div>{deck}</div>', status, log)
 
 
+def seats_of(rows: Sequence[Row], face_up: Collection[Card]) -> str:
+    """A student's variables. Whatever is no card is shown as it is."""
+
+    def item_html(item: object) -> str:
+        if isinstance(item, str) and is_card(item):
+            return card_svg(item if item in face_up else None)
+        return f'<code class="bj-no-card">{escape(brief(item))}</code>'
+
+    def hand_html(value: object) -> str:
+        return "".join(map(item_html, value[:MOST_CARDS] if isinstance(value, list) and value else [value]))
+
+    return "".join(_seat_html(" = ".join(row.names), hand_html(row.value), kind="bj-variable") for row in rows)
+
+
+def printed_seats(dialogue: str) -> str:
+    """For a game that holds no cards: those that it printed, under the player that it named."""
+    return "".join(seat_html(owner, cards) for owner, cards in sorted(hands_shown(dialogue).items()))
+
+
 def seat_html(owner: str, cards: Sequence[Card | None], beside: str = "", below: str = "", kind: str = "") -> str:
     """One hand under its owner's name. `beside` and `below` are HTML."""
+    return _seat_html(owner, cards_svg(cards[:MOST_CARDS]), beside, below, kind)
+
+
+def _seat_html(label: str, hand: str, beside: str = "", below: str = "", kind: str = "") -> str:
     return (
-        f'<div class="bj-seat {kind}" role="group" aria-label="{escape(owner)}">'
-        f'<div class="bj-label">{escape(owner)}{beside}</div>'
-        f'<div class="bj-hand">{cards_svg(cards[:52])}</div>{below}</div>'
+        f'<div class="bj-seat {kind}" role="group" aria-label="{escape(label)}">'
+        f'<div class="bj-label">{escape(label)}{beside}</div><div class="bj-hand">{hand}</div>{below}</div>'
     )
 
 

@@ -3,25 +3,29 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from blackjack_helpers.runner.reading import without_addresses
+from blackjack_helpers.runner.reading import CARD, without_addresses
 
-MAX_ITEMS = 8
+LONGEST_HAND = 12  # More cards than this are a deck.
+TOP_CARDS = 6
+MAX_LENGTH = 300
 MAX_CHARACTERS = 80
 BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), dict: ("{", "}")}
 
 
-def brief(value: Any, depth: int = 3) -> str:
-    """Like `repr`, but a long list or dict keeps only its end, which is the top of a deck."""
+def brief(value: Any, room: int = MAX_LENGTH, depth: int = 3) -> str:
+    """Like `repr`, but a deck keeps only its top, which is its end. Anything else is cut when it has used its room."""
     if type(value) not in BRACKETS:
         return _plain(value)
     opening, closing = BRACKETS[type(value)]
-    if depth == 0 and value:
-        return f"{opening}...{closing}"
-    kept = len(value) if len(value) <= MAX_ITEMS else MAX_ITEMS - 2
-    last = list(value)[len(value) - kept :]
-    items = [brief(item, depth - 1) + (f": {brief(value[item], depth - 1)}" if opening == "{" else "") for item in last]
-    if kept < len(value):
-        items.insert(0, "...")
+    is_a_deck = len(value) > LONGEST_HAND and all(isinstance(item, str) and CARD.fullmatch(item) for item in value)
+    items = ["..."] if is_a_deck else []
+    for item in list(value)[-TOP_CARDS:] if is_a_deck else value:
+        if room <= 0 or depth == 0:
+            items.append("...")
+            break
+        beside = f": {brief(value[item], room, depth - 1)}" if opening == "{" else ""
+        items.append(brief(item, room, depth - 1) + beside)
+        room -= len(items[-1]) + 2
     lone_comma = "," if opening == "(" and len(value) == 1 else ""
     return opening + ", ".join(items) + lone_comma + closing
 
@@ -42,6 +46,10 @@ def _plain(value: Any) -> str:
     return text if len(text) <= MAX_CHARACTERS else text[: MAX_CHARACTERS - 3] + "..."
 
 
+def listed(parts: Sequence[str], joining: str = "and") -> str:
+    *others, last = parts
+    return f"{', '.join(others)} {joining} {last}" if others else last
+
+
 def either(choices: Iterable[str]) -> str:
-    *others, last = map(repr, choices)
-    return f"{', '.join(others)} or {last}"
+    return listed(list(map(repr, choices)), "or")

@@ -8,16 +8,18 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import compress
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any, NoReturn
 
-from blackjack_helpers.runner.lists import Lists, note_at_question, note_at_return
 from blackjack_helpers.runner.origin import Place, is_students, last_place
+from blackjack_helpers.runner.probes import probing
+from blackjack_helpers.runner.record import Mark, Record, Recorder
+from blackjack_helpers.runner.scene import Scene
 from blackjack_helpers.runner.state import ONE_AT_A_TIME, Namespace, namespace_of, swapped
-from blackjack_helpers.runner.watchdog import MAX_LINES, Observer, Stop, Watchdog, running_frames
+from blackjack_helpers.runner.watchdog import MAX_LINES, Stop, Watchdog, running_frames
 
 __all__ = ["Console", "Run", "Stop", "Turn", "ending", "run"]
 
@@ -32,8 +34,8 @@ class Turn:
     printed: str = ""
     prompt: str | None = None
     answer: str | None = None
-    lists: Lists = field(default_factory=dict)
-    """The student's lists of cards at the question or, if they were watched, as each function ended."""
+    scene: Scene | None = None
+    """The variables at the question."""
 
     @property
     def shown(self) -> str:
@@ -57,7 +59,9 @@ class Run:
     borrowed: set[CodeType] = field(default_factory=set)
     """This package's functions that the student's code called."""
     work: int = 0
-    """The student's lines that were run, and the calls of any library."""
+    """How many of the student's lines were run."""
+    record: Record = field(default_factory=Record)
+    """Empty, unless the run was recorded."""
 
     @property
     def returned(self) -> bool:
@@ -71,6 +75,13 @@ class Run:
     @property
     def dialogue(self) -> str:
         return "".join(turn.shown + ("" if turn.answer is None else turn.answer + "\n") for turn in self.turns)
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(len(self.turns) - 1, len(self.turns[-1].printed))
+
+    def dialogue_until(self, mark: Mark) -> str:
+        return Run(self.turns[: mark.turn]).dialogue + self.turns[mark.turn].printed[: mark.characters]
 
 
 def ending(outcome: Run) -> str:
@@ -110,7 +121,7 @@ class Console(io.TextIOBase):
         if not self.is_for_this_thread:
             return self.keyboard(prompt)
         turn = self.turns[-1]
-        note_at_question(turn.lists, running_frames())
+        turn.scene = Scene(running_frames())
         turn.prompt, turn.answer = str(prompt), next(self.answers, None)
         if turn.answer is None:
             self.watchdog.stop(Stop.INPUT)
@@ -137,20 +148,16 @@ def run(
     arguments: Sequence[Any] = (),
     answers: Iterable[str] = (),
     *,
-    observer: Observer | None = None,
     max_lines: int = MAX_LINES,
-    watch_lists: bool = False,
+    recorded: bool = False,
 ) -> Run:
     """Call the function. It is stopped at the first `input()` for which no answer is left."""
-    outcome = Run()
-
-    def note_lists(frame: FrameType, event: str, _: Any) -> None:
-        if event == "return":
-            note_at_return(outcome.turns[-1].lists, frame, watchdog.depth)
-
-    watchdog = Watchdog(max_lines, note_lists if watch_lists else observer)
-    allowed = watchdog.lines_left + watchdog.calls_left
-    with _attached(Console(outcome.turns, answers, watchdog), namespace_of(function)):
+    outcome, namespace = Run(), namespace_of(function)
+    recorder = Recorder(outcome.record, lambda: outcome.mark) if recorded else None
+    watchdog = Watchdog(max_lines, recorder.on_event if recorder else None)
+    allowed = watchdog.lines_left
+    probes = probing([function, *namespace.values()], recorder.on_value) if recorder else nullcontext()
+    with _attached(Console(outcome.turns, answers, watchdog), namespace), probes:
         try:
             outcome.result = watchdog.call(function, arguments)
         except KeyboardInterrupt:
@@ -163,10 +170,12 @@ def run(
                     outcome.stopped = Stop.EXIT
                 else:
                     outcome.error = error.with_traceback(None)
+    if recorder:
+        recorder.finish(outcome.error)
     if watchdog.stopped:
         outcome.stopped, outcome.by_clock, outcome.place = watchdog.stopped, watchdog.by_clock, watchdog.place
     outcome.variables, outcome.borrowed = watchdog.variables, watchdog.borrowed
-    outcome.work = allowed - watchdog.lines_left - watchdog.calls_left
+    outcome.work = allowed - watchdog.lines_left
     return outcome
 
 

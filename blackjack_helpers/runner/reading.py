@@ -38,8 +38,12 @@ class Remark(NamedTuple):
 
 def cards_in(text: str) -> list[Card]:
     """The cards named in the text, as 'Q♣' or as 'Queen of Clubs', or drawn in boxes."""
-    found = CARD.findall(_unboxed(text))
-    return ["".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts) for parts in found]
+    return list(map(_card_of, CARD.findall(_unboxed(text))))
+
+
+@lru_cache(maxsize=512)
+def _card_of(parts: tuple[str, ...]) -> Card:
+    return "".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts)
 
 
 def hands_drawn(text: str) -> list[list[Card]]:
@@ -56,9 +60,10 @@ def _unboxed(text: str) -> str:
         faces = [re.search(r"(10|[2-9AJQK]).*?([♠♥♦♣])", " ".join(box)) for box in zip(*rows, strict=False)]
         return " ".join(face[1] + face[2] for face in faces if face)
 
-    return DRAWING.sub(line, text)
+    return DRAWING.sub(line, text) if "┌" in text else text
 
 
+@lru_cache(maxsize=256)
 def squeezed(text: str) -> str:
     """Lower-case letters and digits alone. Two numbers in a row keep a space between them."""
     return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\W_]+", " ", text.casefold()))
@@ -69,6 +74,7 @@ def without_addresses(text: str) -> str:
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
+@lru_cache(maxsize=16)
 def without_cards(text: str) -> str:
     return CARD.sub(" ", without_addresses(_unboxed(text)))
 
@@ -77,11 +83,22 @@ def remarks(text: str) -> list[Remark]:
     """The text in pieces, each with the player it is about. A piece that names nobody follows the one before."""
     found, owner = [], YOU
     for line in _unboxed(text).splitlines():
-        for piece in filter(str.strip, OWNER.split(line)):
-            if named := NAMED.match(piece):
-                owner = DEALER if named[1] else f"Player {named[2]}" if named[2] else YOU
-            found.append(Remark(owner, piece, cards_in(piece)))
+        for named, piece, cards in _pieces_of(line):
+            owner = named or owner
+            found.append(Remark(owner, piece, list(cards)))
     return found
+
+
+@lru_cache(maxsize=512)
+def _pieces_of(line: str) -> list[Remark]:
+    """A game prints the same lines again and again, and several rules read each."""
+
+    def owner_of(named: re.Match[str] | None) -> str:
+        return "" if not named else DEALER if named[1] else f"Player {named[2]}" if named[2] else YOU
+
+    return [
+        Remark(owner_of(NAMED.match(piece)), piece, cards_in(piece)) for piece in OWNER.split(line) if piece.strip()
+    ]
 
 
 def hands_shown(text: str) -> dict[str, list[Card]]:

@@ -83,19 +83,19 @@ class Snapshot:
     def changed_in_place(self) -> list[str]:
         """The names of the lists whose items are not what they were."""
         kept = {name: self.contents.get(id(value)) for name, value in self.names.items() if isinstance(value, list)}
-        return [name for name, pair in kept.items() if pair and _differs(*pair)]
+        return [name for name, pair in kept.items() if pair and differs(*pair)]
 
     def is_disturbed(self) -> bool:
         """Whether any variable was given a new value, or any list, dict or set was changed."""
         rebound = (self.namespace.get(name) is not old for name, old in self.names.items() if not callable(old))
-        return any(rebound) or any(_differs(*pair) for pair in self.contents.values())
+        return any(rebound) or any(differs(*pair) for pair in self.contents.values())
 
     def restore(self) -> None:
         for name in self.namespace.keys() - self.names.keys():
             del self.namespace[name]
         self.namespace.update(self.names)
         for container, contents in self.contents.values():
-            if _differs(container, contents):
+            if differs(container, contents):
                 container.clear()
                 (container.extend if isinstance(container, list) else container.update)(contents)
         for generator, state in self.generators:
@@ -113,7 +113,8 @@ class Snapshot:
         self._undo.close()
 
 
-def _differs(now: Any, before: Any) -> bool:
+def differs(now: Any, before: Any) -> bool:
+    """Whether a list, dict or set holds other things than its shallow copy."""
     if isinstance(now, set):
         return bool(now != before)
     if len(now) != len(before) or any(map(operator.is_not, now, before)):

@@ -90,6 +90,8 @@ class Watchdog:
     def stop(self, reason: Stop) -> NoReturn:
         if self.stopped is None:
             self.stopped, self.place = reason, last_place((frame, frame.f_lineno) for frame in running_frames())
+            if self.observer:
+                self.observer(sys._getframe(), "stop", None)
         raise Stopped
 
     def on_call(self, frame: FrameType, event: str, value: Any) -> Any:

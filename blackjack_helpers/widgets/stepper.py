@@ -7,9 +7,6 @@ import ipywidgets
 from blackjack_helpers.pictures.walkthrough import Moment
 from blackjack_helpers.widgets.buttons import button, dim, row
 
-MAX_STEPS = 400
-MAX_STEPS_AS_TEXT = 12
-
 
 class Stepper(ipywidgets.VBox):
     def __init__(self, moments: Sequence[Moment]) -> None:

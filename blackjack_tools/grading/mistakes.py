@@ -23,7 +23,7 @@ class CommonMistake:
         """Each different thing that was seen and said, with the students whom it is true of."""
         found = defaultdict(list)
         for student, result in self.results.items():
-            found[result.verdict.facts, result.verdict.advice].append(student)
+            found[result.verdict.facts, _cause_in(result.verdict)].append(student)
         return found
 
     @property
@@ -55,10 +55,13 @@ def common_mistakes(scorecards: Sequence[Scorecard]) -> list[CommonMistake]:
 
 
 def _cause_of(verdict: Verdict) -> object:
-    """One name can stand for several bugs, so the advice must agree too, apart from the code that it quotes."""
-    if not verdict.mistake:
-        return verdict.facts, verdict.evidence
-    return verdict.mistake, re.sub(r"`[^`]*`|[Ll]ine \d+", "", verdict.advice)
+    """One name or failure can stand for several bugs, so the cause must agree too, apart from the code in it."""
+    return verdict.mistake or verdict.facts, re.sub(r"`[^`]*`|[Ll]ine \d+", "", _cause_in(verdict))
+
+
+def _cause_in(verdict: Verdict) -> str:
+    """The lines after the first tell of one student's own code."""
+    return verdict.advice.partition("\n")[0]
 
 
 def topics_to_reteach(scorecards: Sequence[Scorecard]) -> list[Topic]:
@@ -68,7 +71,7 @@ def topics_to_reteach(scorecards: Sequence[Scorecard]) -> list[Topic]:
     for mistake in common_mistakes(scorecards):
         visible = {student: result.verdict for student, result in mistake.results.items() if not result.is_hidden}
         facts = _shared((verdict.facts, names[student]) for student, verdict in visible.items())
-        advice = _shared((verdict.advice, names[student]) for student, verdict in visible.items())
+        advice = _shared((_cause_in(verdict), names[student]) for student, verdict in visible.items())
         if mistake.example.mistake or len(mistake.results) >= FEWEST_WHO_SHARE:
             name = mistake.example.mistake or ""
             topics.append(Topic(mistake.exercise, name, len(mistake.results), facts, advice, is_hidden=not visible))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Template
 
 from blackjack_helpers.ipynb import Notebook
-from blackjack_helpers.pictures.felt import felt_html
+from blackjack_helpers.pictures.felt import felt_html, seat_html
 from blackjack_helpers.pictures.panel import prose
 
 
@@ -23,7 +23,9 @@ def front_page(notebooks: Mapping[str, Notebook]) -> str:
         Path(__file__).with_name("front_page.html").read_text(encoding="utf-8"), autoescape=True
     )
     hand = ["A♠", "7♥"]
-    table = felt_html({"Dealer": ["9♦", None], "You": hand}, 48, "Do you want to hit?", f"Your hand: {hand}")
+    table = felt_html(
+        seat_html("dealer", ["9♦", None]) + seat_html("player", hand), 48, "Do you want to hit?", f"Your hand: {hand}"
+    )
     return template.render(lessons=[_entry(*pair) for pair in notebooks.items()], table=table)
 
 

@@ -9,16 +9,16 @@ PROVOKED_BY = {
     "parameter_order": ("deal_card", "(deck, hand)", "(hand, deck)"),
     "separate_if": ("hand_points", "elif rank in", "if rank in"),
     "if_or_while": ("dealer_turn", "while hand_points", "if hand_points"),
-    "indentation": ("hand_points", "    return points", "        return points"),
+    "indentation": ("play_against_dealer", "        deal_card(deck, dealer)", "    deal_card(deck, dealer)"),
     "and_or": ("update_hand_value", "card and hand", "card or hand"),
     "comparison": ("dealer_turn", "< 17", "<= 17"),
     "value_order": ("main", "winner(hand1, hand2)", "winner(hand2, hand1)"),
     "number": ("create_deck", "range(2, 11)", "range(2, 10)"),
     "arithmetic": ("hand_points", "points + 10", "points - 10"),
-    "result_kept": ("main", "hand2 = update_hand_value(hand2", "update_hand_value(hand2"),
+    "result_kept": ("hand_points", "rank = card[:-1]", "rank = card; card.rstrip('♠♥♦♣')"),
     "line_order": ("shuffled_deck", "random.shuffle(deck)\n    return deck", "return deck\n    random.shuffle(deck)"),
     "wrong_variable": ("play_blackjack_hand", "hand_points(hand)", "hand_points(deck)"),
-    "extra_line": ("make_deck", "    return deck", "    del deck[:4:]\n    return deck"),
+    "extra_line": ("make_deck", "    return deck", "    deck.pop()\n    return deck"),
 }
 
 
@@ -38,6 +38,14 @@ def test_work_and_not_the_clock_ends_the_search(most_work, is_found, monkeypatch
     monkeypatch.setattr(near_miss, "MAX_WORK", most_work)
     source = reference("play_against_dealer").replace("dealer_turn(deck, dealer)", "dealer_turn(deck, player)")
     assert ("small change" in failure_of("play_against_dealer", solved("03_dealer", source)).advice) is is_found
+
+
+def test_no_line_is_named_when_a_change_to_either_of_two_would_do():
+    source = "def update_hand_value(hand, value, card):\n    limit = 21\n    if value == 1 and hand + 11 < limit:\n"
+    source += "        return hand + 11\n    return hand + value"
+    assert "small change" not in failure_of("update_hand_value", solved("02_dictionaries", source)).advice
+    source = source.replace("limit = 21", "pass").replace("< limit", "< 21")
+    assert "On line 3" in failure_of("update_hand_value", solved("02_dictionaries", source)).advice
 
 
 def test_two_faults_get_no_promise_of_one_change():

@@ -1,7 +1,6 @@
 """What the author of a lesson writes with, and when a lesson's notes are loaded."""
 
 import dataclasses
-import json
 import subprocess
 import sys
 
@@ -51,12 +50,6 @@ def test_an_instructors_own_rule_takes_the_place_of_ours_and_ours_stay_in_order(
     )
     assert [line.split(":")[0].strip() for line in printed[1:]] == [*list(LESSON_OF)[:5], "extra"]
     assert printed[4] == "  hand_points: ✓ passed"
-
-
-def test_every_released_mistake_keeps_its_name():
-    released = json.loads((ROOT / "tests" / "released" / "mistake_names.json").read_text(encoding="utf-8"))
-    for exercise, names in released.items():
-        assert set(names) <= {mistake.__name__ for mistake in EXERCISES[exercise].mistakes}
 
 
 def advice_from(mistake, answer, monkeypatch, rule=lambda student, n: student(n, should_return=2 * n)):

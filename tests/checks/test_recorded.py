@@ -68,12 +68,12 @@ def test_right_answers_pass(kind, answer, capsys):
     [
         ("count", "print(str(hand).count('A'))", "prints_instead_of_returning", "returned None, but should return 0"),
         ("count", "return str(str(hand).count('A'))", "wrong_type", "returned '0'"),
-        ("count", "return sum(card[0] != 'A' for card in hand)", "comparison", "look at the comparison"),
+        ("count", "return sum(card[0] != 'A' for card in hand)", None, "gave the result"),
         ("count", "while True:\n        pass", "stopped_loop", "still running"),
         ("count", "n = str(hand).count('A')\n    hand.clear()\n    return n", "argument_changed", "hand after:    []"),
         ("copy", "return hand", "argument_returned", "the very list that it was given"),
-        ("change", "hand = [card] + hand", "argument_unchanged", "only moves a name"),
-        ("change", "return [card] + hand", "argument_unchanged", "hand before:   []"),
+        ("change", "hand = [card] + hand", "parameter_rebound", "only moves a name"),
+        ("change", "return [card] + hand", "returned_instead", "hand before:   []"),
         ("print", "print('Cards:', len(hand))", None, "printed `'Cards: 1'`, but should print nothing"),
         ("print", "if hand[1:]:\n        print('cards', len(hand))", "printed_wording_differs", "`'Cards: 2'`"),
         (

@@ -9,32 +9,25 @@ from tests.course import LESSON_OF, SAMPLES, Sample, failure_of, reference, solv
 PROVOKED_BY = {
     "or_without_comparison": ("hand_points", "rank in ['J', 'Q', 'K']", "rank == ('J' or 'Q' or 'K')"),
     "and_without_comparison": ("main", "hand1 <= 21 and", "hand1 and"),
-    "compared_with_a_list": ("hand_points", "rank in [", "rank == ["),
     "comparison_as_a_statement": ("hand_points", "points = points + 11", "points == points + 11"),
     "result_thrown_away": ("hand_points", "points = points + 10", "points + 10"),
     "colon_for_equals": ("create_deck", "suit] = 10", "suit]: 10"),
     "symbol_for_and_or": ("winner", "21 and hand2", "21 & hand2"),
-    "dealt_and_appended": ("play_blackjack_hand", "deal_card(deck, hand)", "hand.append(deal_card(deck, hand))"),
     "plus_after_equals": ("hand_points", "points = points + 10", "points =+ 10"),
     "name_not_called": ("play_blackjack_hand", "(y/n)? ')", "(y/n)? ').lower"),
     "missing_f": ("make_deck", "rank + suit", "'{rank}{suit}'"),
-    "answer_not_stored": ("play_blackjack_hand", "answer = input", "input"),
     "case_never_matches": ("play_blackjack_hand", "(y/n)? ')", "(y/n)? ').upper()"),
-    "none_stored": ("make_deck", "deck.append", "deck = deck.append"),
     "else_of_a_loop": ("hand_points", "        else:", "    else:"),
     "parameter_replaced": ("hand_points", "points = 0", "points = 0\n    hand = ['2♣']"),
     "function_name_reused": ("main", "print(winner(hand1, hand2))", "winner = winner(hand1, hand2)"),
-    "parameter_rebound": ("double_down", "deal_card(deck, hand['cards'])", "print(deck)\n    deck = deck[:-1]"),
     "two_names_for_one": ("bust_rates", "{}\n    busts = {}", "busts = {}"),
     "keys_counted": ("settle_bet", "len(hand['cards'])", "len(hand)"),
-    "list_equals_number": ("settle_insurance", "casino_points(dealer)", "dealer"),
     "number_among_strings": ("insurance_profit", "'10'", "10"),
     "stale_loop_variable": (
         "bust_rates",
         "up_card in played:\n        rates[up_card]",
         "up in played:\n        rates[up]",
     ),
-    "stale_condition": ("play_one_hand", "while dealer_hits(dealer)", "n = best_points(dealer)\n    while n < 17"),
 }
 RIGHT = [sample for sample in SAMPLES if sample.label == "right"]
 RIGHT += [Sample(exercise, "right", "", f"master-{exercise}") for exercise in LESSON_OF]

@@ -39,7 +39,7 @@ def test_a_game_that_never_asks_again_gets_a_short_failure():
     ask = "answer = input('Do you want to hit (y/n)? ')"
     edits = (f"        {ask}\n", ""), ("answer = 'y'", f"print(hand)\n    {ask}")
     failure = failure_after("play_blackjack_hand", *edits)
-    assert failure.mistake == "deals_without_asking" and len(failure.text()) < 800
+    assert "`answer` was `'y'` every time" in failure.advice and len(failure.text()) < 800
 
 
 @pytest.mark.slow

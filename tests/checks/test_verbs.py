@@ -24,6 +24,8 @@ def test_a_failure_is_an_assertion_error_that_holds_the_whole_message():
     assert str(failure.value) == (
         "hand_points(['10♠']) returned 1, but should return 10.\n"
         "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?\n"
+        "Line 12, `return points`, gave the result. `points` became `0` on line 3 and `1` on line 11. The tests "
+        "`rank == 'A'` on line 6 and `rank in ['J', 'Q', 'K']` on line 8 were false: `rank` was `'1'`.\n"
         "One small change would do it. On line 5, `rank = card[0]`, look at the number or position."
     )
     assert str(pickle.loads(pickle.dumps(failure.value))) == str(failure.value)
@@ -31,7 +33,7 @@ def test_a_failure_is_an_assertion_error_that_holds_the_whole_message():
 
 def test_an_error_shows_the_students_line_and_what_was_expected():
     text = failure_of("hand_points", solved("01_lists", "def hand_points(hand):\n    return 0 + hand[0]")).text()
-    assert "Line 2, in hand_points:  return 0 + hand[0]" in text
+    assert "Line 2, `return 0 + hand[0]`, failed when `hand[0]` was `'2♠'`." in text
     assert "It should return 2." in text
     assert "blackjack_helpers" not in text
 
@@ -113,14 +115,14 @@ def test_a_stand_in_takes_keywords_as_the_students_own_function_would(exercise, 
 def test_a_wrong_game_is_diagnosed_apart_from_its_wrong_helper():
     game = reference("play_blackjack_hand").replace("while answer", "if answer")
     failure = failure_of("play_blackjack_hand", solved("01_lists", WRONG_POINTS, game))
-    assert failure.mistake == "at_most_one_hit"
+    assert failure.mistake == "if_or_while"
     assert 'check("hand_points")' in failure.note
 
 
 @pytest.mark.parametrize("exercise", ["hand_points", "update_hand_value", "winner", "who_won"])
 def test_a_table_of_the_visible_cases_fails_the_hidden_ones(exercise):
     notebook = solved(LESSON_OF[exercise])
-    table = {repr(case): notebook[exercise](*case) for case in map(as_arguments, EXERCISES[exercise].cases)}
+    table = {repr(case): notebook[exercise](*case) for case in map(as_arguments, EXERCISES[exercise].every_case)}
     run_cell(f"def {exercise}(*case):\n    return {table!r}.get(repr(case))", notebook)
     assert failure_of(exercise, notebook) is None
     assert failure_of(exercise, notebook, hidden=True) is not None

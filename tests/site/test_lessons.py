@@ -58,9 +58,9 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     expect(walk.get_by_role("img")).not_to_have_attribute("aria-label", picture)
 
     table = site.run("play")
-    expect(cards_of(table, "You")).to_have_count(2)
+    expect(cards_of(table, "hand")).to_have_count(2)
     table.get_by_role("button", name="Hit").click()
-    expect(cards_of(table, "You")).to_have_count(3)
+    expect(cards_of(table, "hand")).to_have_count(3)
     table.get_by_role("button", name="Stand").click()
     expect(table.get_by_role("status")).to_contain_text("You have")
     screenshot(site.page, "site-play")

@@ -90,7 +90,7 @@ def test_hands_that_share_a_list_are_shown_so():
     ("body", "said"),
     [
         ("# YOUR CODE HERE\n    raise NotImplementedError()", "split_hand is not started yet"),
-        ("return 1 / 0", "Line 2, in split_hand: return 1 / 0"),
+        ("return 1 / 0", "Line 2, return 1 / 0 , is where it failed"),
         ("while True: pass", "still running"),
         ("input()", "asked for input()"),
         ("exit()", "called exit()"),

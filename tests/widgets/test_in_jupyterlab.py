@@ -23,21 +23,21 @@ def test_a_hand_against_the_dealer_by_keyboard_beside_a_second_table(lab):
     lab.open_cells("two-tables", "\n".join(LESSON_3), *[f"play(play_against_dealer, deck={STACKED})"] * 2)
     table, other = lab.cell("1"), lab.cell("2")
     expect(table).to_contain_text("22 cards left")
-    assert labels(cards_of(table, "Dealer")) == ["5 of Diamonds", "face-down card"]
+    assert labels(cards_of(table, "dealer")) == ["5 of Diamonds", "face-down card"]
 
     table.get_by_role("button", name="Hit").press("Enter")
-    expect(cards_of(table, "You")).to_have_count(3)
+    expect(cards_of(table, "player")).to_have_count(3)
     expect(table.get_by_role("button", name="Hit")).to_be_focused()
     lab.look_in_both_themes("playing", "1")
     table.get_by_role("button", name="Hit").press("Tab")
     lab.page.keyboard.press("Space")
     expect(table.get_by_role("status")).to_have_text("Dealer wins.")
-    assert labels(cards_of(table, "Dealer")) == ["5 of Diamonds", "9 of Spades", "4 of Clubs"]
-    assert labels(cards_of(other, "You")) == ["6 of Clubs", "10 of Hearts"]
+    assert labels(cards_of(table, "dealer")) == ["5 of Diamonds", "9 of Spades", "4 of Clubs"]
+    assert labels(cards_of(other, "player")) == ["6 of Clubs", "10 of Hearts"]
     lab.look_in_both_themes("finished", "1")
 
     table.get_by_role("button", name="New hand").click()
-    expect(cards_of(table, "You")).to_have_count(2)
+    expect(cards_of(table, "player")).to_have_count(2)
 
 
 def test_failing_code_and_odd_text_leave_the_notebook_usable(lab):

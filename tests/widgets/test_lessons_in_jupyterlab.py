@@ -50,7 +50,7 @@ def test_the_course_opens_at_lesson_1_where_a_student_makes_a_mistake_fixes_it_a
     run_untouched(lab, "01_lists")
     lab.run("deal_card", "def deal_card(deck, hand):\n    hand = hand + [deck.pop()]")
     feedback = lab.run("test_deal_card")
-    expect(feedback).to_contain_text("only moves a name, so the caller sees no change")
+    expect(feedback).to_contain_text("only moves a name")
     expect(feedback.get_by_role("row", name="hand expected")).to_contain_text("['K♠', '10♦']")
     assert "Traceback" not in feedback.inner_text()
 
@@ -78,7 +78,7 @@ def test_the_course_opens_at_lesson_1_where_a_student_makes_a_mistake_fixes_it_a
         lab.run(exercise, reference(exercise))
     table = lab.run("play")
     table.get_by_role("button", name="Hit").click()
-    expect(cards_of(table, "You")).to_have_count(3)
+    expect(cards_of(table, "hand")).to_have_count(3)
     table.get_by_role("button", name="Stand").click()
     expect(table.get_by_role("status")).to_contain_text("You have")
 

@@ -9,15 +9,15 @@ from blackjack_helpers.runner import Run, Stop
 from blackjack_helpers.runner.state import Namespace
 
 STOPS = {
-    Stop.LOOP: "A loop never ends. Look at its condition: which line inside the loop could ever make it false?",
-    Stop.PRINTING: "A loop that prints never ends. Look at its condition: which line inside could make it false?",
-    Stop.RECURSION: "Each call starts another. Look for the place where the function calls itself.",
+    Stop.LOOP: "A loop never ends.",
+    Stop.PRINTING: "A loop that prints never ends.",
+    Stop.RECURSION: "Each call starts another, and none returns.",
     Stop.SLEEP: "`sleep` counts in seconds. Look at the number that you gave it.",
     Stop.EXIT: "A function ends with `return`, and a loop with `break`. Try one of those on this line.",
     Stop.INPUT: "Nobody is there to type. Use the values that the function is given, and take this `input()` out.",
 }
 
-# A name, a pattern for "ErrorType: message", and the words. {0} and {1} are the pattern's groups.
+# A name, a pattern for "ErrorType: message", and what it means. {0} and {1} are the pattern's groups.
 ERRORS = [
     ("leftover_raise", r"NotImplementedError", "This function is not finished. Put your code in place of that line."),
     ("not_imported", r"NameError: name '(random|shuffle|choice|randint)'",
@@ -27,35 +27,28 @@ ERRORS = [
      "Python knows nothing called `{0}` here. A function sees its parameters and its own variables, but not another "
      "function's. Check the spelling, and whether it needs quotes."),
     ("used_before_set", r"UnboundLocalError: .*variable '(\w+)'",
-     "`{0}` is used before this function has given it a value. Where should it get its first one?"),
-    ("value_is_none", r"(?:AttributeError|TypeError): .*NoneType",
-     "A value on this line is None. That comes from a function with no `return`, or from keeping the result of "
-     "`append` or `shuffle`. Look at where each value was made."),
-    ("not_a_list_to_join", r"TypeError: can only join an iterable",
-     "`join` was given something that is no list, perhaps None from a function with no `return`. Print it first."),
+     "`{0}` is used before this function has given it a value."),
+    ("value_is_none", r"(?:AttributeError|TypeError): .*NoneType", "A value is None, which stands for no value."),
+    ("not_a_list_to_join", r"TypeError: can only join an iterable", "`join` was given something that is no list."),
     ("missing_brackets", r"(?:AttributeError|TypeError): .*'(?:builtin_function_or_method|function|method)'",
-     "A function is used here without being called. Look for missing round brackets after its name."),
+     "A function is used without being called. Only round brackets after its name call it."),
     ("text_mixed_with_number",
      r"TypeError: (?:.*'(?:int|str)' and '(?:str|int)'|can only concatenate str \(not \"int\"\))",
-     "This line mixes a string with a number, and '7' is not 7. Which value needs `int()` or `str()`?"),
+     "A string is mixed with a number, and '7' is not 7."),
     ("list_mixed_with_item", r"TypeError: .*(?:'list' and '|' and 'list'|concatenate list|\(not \"list)",
-     "This line adds or compares a whole list and a single value. Print both: which one did you mean?"),
+     "A whole list is added to, or compared with, something that is no list."),
     ("pair_not_unpacked", r"TypeError: .*(?:'tuple' and '|' and 'tuple'|concatenate tuple|\(not \"tuple)",
-     "One value here is a tuple in round brackets, not a single thing. Print it: which half did you mean?"),
-    ("not_a_number", r"ValueError: invalid literal for int\(\) with base 10: (.*)",
-     "`int()` was given {0}, which is not just digits. Look at what reaches it on this line."),
-    ("empty_deck", r"IndexError: pop from empty|KeyError: 'popitem",
-     "It takes a card from something empty. Is this the deck, and does the loop that deals ever stop?"),
+     "A whole tuple is used where one of its parts is needed."),
+    ("not_a_number", r"ValueError: invalid literal for int\(\)", "`int()` can convert only digits."),
+    ("empty_deck", r"IndexError: pop from empty|KeyError: 'popitem", "There was nothing left to take."),
     ("index_too_big", r"IndexError",
-     "That position does not exist. Positions run from 0 to one less than the length. Print the length here."),
-    ("item_used_as_index", r"TypeError: (?:list|string) indices must be|TypeError: 'str' object cannot be interpreted",
-     "A position must be a whole number. `for card in hand` gives the cards themselves. Print what is in "
-     "the brackets."),
-    ("missing_key", r"KeyError: (.*)", "The dictionary has no key {0}. Print its keys and compare them with this one."),
+     "That position does not exist. Positions run from 0 to one less than the length."),
+    ("item_used_as_index", r"TypeError: (?:list|string|tuple) indices must be|TypeError: 'str' object cannot be interp",
+     "A position must be a whole number."),
+    ("missing_key", r"KeyError", "A key was looked up that the dictionary does not have."),
     ("string_changed", r"\w+: 'str' object (?:does not support item|has no attribute '(?:pop|append|remove)')",
-     "This value is a string, and a string cannot be changed. Print it: did you mean the list, or a slice?"),
-    ("no_such_method", r"AttributeError: '(\w+)' object has no attribute '(\w+)'",
-     "A value of type {0} has no `{1}`. Check the spelling, and print the value before the dot."),
+     "This value is a string, and a string cannot be changed."),
+    ("no_such_method", r"AttributeError: '(\w+)' object has no attribute '(\w+)'", "A value of type {0} has no `{1}`."),
     ("not_in_module", r"AttributeError: module '(\w+)' has no attribute '(\w+)'",
      "`{0}` has nothing called `{1}`. Check the spelling."),
     ("wrong_arguments", r"TypeError: (?:\w+\.)?(\w+)\(\) (?:takes|missing|got)|TypeError: (\w+) expected",
@@ -64,14 +57,14 @@ ERRORS = [
      "Round brackets call a function, but this value is of type {0}. Did you mean square brackets, or does a "
      "variable have the same name as a function?"),
     ("not_a_collection", r"TypeError: (?:'(?:int|float)' object is not (?:iter|subscript)|object of type 'int')",
-     "A number is used here as if it were a list. Print each value on this line to see which."),
+     "A number is used as if it were a list."),
     ("list_used_as_number", r"TypeError: (?:'(?:list|dict)' object cannot be interpreted|int\(\) argument must be)",
      "A whole collection is given where one number is needed. Did you mean its length, or one of its items?"),
     ("wrong_unpacking", r"ValueError: (?:too many|not enough) values|TypeError: cannot unpack",
-     "The number of names on the left does not match the values on the right. Print the right-hand side."),
+     "The number of names does not match the number of values."),
     ("changed_while_looping", r"RuntimeError: dictionary (?:changed size|keys changed)",
-     "The dictionary is changed inside a `for` loop over that same dictionary. Does this need a loop?"),
-    ("divided_by_zero", r"ZeroDivisionError", "This line divides by zero. When is the number below the line 0?"),
+     "A dictionary gained or lost a key inside a `for` loop over that same dictionary."),
+    ("divided_by_zero", r"ZeroDivisionError", "Nothing can be divided by zero."),
 ]  # fmt: skip
 
 

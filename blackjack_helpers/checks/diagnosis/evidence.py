@@ -1,61 +1,41 @@
-"""What the student is shown of a failed call: the dialogue, with an arrow at the fault, and the line that failed."""
+"""The few lines of a game that show its fault."""
+
+import re
 
 from blackjack_helpers.checks.call import FailedCall
-from blackjack_helpers.runner.reading import without_addresses
+from blackjack_helpers.runner.reading import DRAWING, cards_in, without_addresses
 
-MAX_LINES = 24
-MAX_CHARACTERS = 120
-LINES_FROM_THE_FAULT = 4
-LINES_OF_A_RUNAWAY = 3
+MOST_LINES = 5
+MOST_CHARACTERS = 100
 
 
-def evidence_of(call: FailedCall) -> str:
-    lines = []
+def dialogue_of(call: FailedCall) -> list[str]:
+    """The lines up to the fault, which has an arrow. Of a game that crashed, those around its last answer."""
+    turns = _lines_by_turn(call)
+    if call.turn is None:
+        last = sum(map(len, turns[:-1])) + min(len(turns[-1]), MOST_LINES // 2) - 1 if len(turns) > 1 else -1
+    else:
+        said = turns[call.turn]
+        quoting = [index for index, line in enumerate(said) if call.quoted and call.quoted in line]
+        if not quoting and call.run.turns[call.turn].prompt is None:
+            said.append("(the end)")
+        last = sum(map(len, turns[: call.turn])) + (quoting[-1] if quoting else len(said) - 1)
+    lines = [line[:MOST_CHARACTERS] for said in turns for line in said][: last + 1]
     if call.turn is not None:
-        lines += _around_the_fault(call)
-    elif len(call.run.turns) > 1:
-        lines += _up_to_the_end(call)
-    if place := call.run.place:
-        lines += [str(each) for each in (place.caller, place) if each]
-    return "\n".join(lines)
+        lines[-1] += "    ◀ here"
+    return lines if len(lines) <= MOST_LINES else ["...", *lines[1 - MOST_LINES :]]
 
 
 def _lines_by_turn(call: FailedCall) -> list[list[str]]:
-    """The printed lines of each turn, without the blank ones."""
+    """The printed lines of each turn, without the blank ones. A drawing takes one line."""
     turns = []
     for turn in call.run.turns:
-        said = [line for line in without_addresses(turn.shown + (turn.answer or "")).splitlines() if line.strip()]
+        text = DRAWING.sub(_in_words, without_addresses(turn.shown + (turn.answer or "")))
+        said = [line for line in text.replace(":\n(a drawing", ": (a drawing").splitlines() if line.strip()]
         turns.append(said or ([] if turn.prompt is None else ["(a question with no words)"]))
     return turns
 
 
-def _around_the_fault(call: FailedCall) -> list[str]:
-    turns = _lines_by_turn(call)
-    said = turns[call.turn]
-    quoting = [index for index, line in enumerate(said) if call.quoted and call.quoted in line]
-    if not quoting and call.run.turns[call.turn].prompt is None:
-        said.append("(the end)")
-    fault = sum(map(len, turns[: call.turn])) + (quoting[-1] if quoting else len(said) - 1)
-    lines = [line[:MAX_CHARACTERS] for said in turns for line in said]
-    lines[fault] += "    ◀ here"
-    start = max(0, fault + LINES_FROM_THE_FAULT - MAX_LINES)
-    return _excerpt(lines, start, start + MAX_LINES)
-
-
-def _up_to_the_end(call: FailedCall) -> list[str]:
-    """The lines to show. Of a game that printed on and on after its last question, only the start."""
-    turns = _lines_by_turn(call)
-    lines = [line[:MAX_CHARACTERS] for said in turns for line in said]
-    if len(turns[-1]) <= MAX_LINES // 2:
-        return _excerpt(lines, max(0, len(lines) - MAX_LINES), len(lines))
-    after_the_question = len(lines) - len(turns[-1])
-    return _excerpt(lines, max(0, after_the_question - LINES_OF_A_RUNAWAY), after_the_question + LINES_OF_A_RUNAWAY)
-
-
-def _excerpt(lines: list[str], start: int, end: int) -> list[str]:
-    kept = lines[start:end]
-    if start > 0:
-        kept.insert(0, "...")
-    if end < len(lines):
-        kept.append("...")
-    return kept
+def _in_words(drawing: re.Match[str]) -> str:
+    cards = cards_in(drawing[0])
+    return f"(a drawing of {' '.join(cards + ['##'] * (drawing[0].count('┌') - len(cards)))})"

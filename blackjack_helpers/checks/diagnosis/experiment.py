@@ -8,7 +8,10 @@ from typing import Any
 
 from blackjack_helpers.checks.call import FailedCall, Functions, Student
 from blackjack_helpers.checks.diagnosis.mends import Mend, mended
+from blackjack_helpers.runner import Stop
 from blackjack_helpers.runner.fence import fenced
+
+LINES_OF_AN_ENDLESS_LOOP = 5_000
 
 
 @dataclass
@@ -16,8 +19,25 @@ class Experiment:
     call: FailedCall
     case: Any
     stand_ins: Functions
+    calls_before: int = 0
+    """How many calls came before this case, which decides its random seeds."""
     work: int = 0
     """What the changed copies have done so far."""
+
+    def recorded(self) -> FailedCall:
+        """The failed call with its record, for which the case runs once more. It has none if that goes differently."""
+        call, first = self.call, self.call.student
+        has_hung = call.run.stopped in (Stop.LOOP, Stop.PRINTING)
+        exercise = replace(first.exercise, max_lines=LINES_OF_AN_ENDLESS_LOOP) if has_hung else first.exercise
+        student = Student(exercise, first.function, first.snapshot, self.calls_before, call_to_record=call.number)
+        student.learnt = first.learnt
+        self.start_afresh()
+        again = student.failure_on(self.case)
+        self.start_afresh()
+        if again and again.number == call.number and (has_hung or again.facts == call.facts):
+            record = replace(again.run.record, is_whole=False) if has_hung else again.run.record
+            return replace(call, run=replace(call.run, record=record))
+        return call
 
     def failure_with(self, original: Any, changed: FunctionType, more_cases: Sequence[Any] = ()) -> FailedCall | None:
         """Tries `changed` in place of the answer or a helper. Many copies loop for ever, so they get fewer lines."""

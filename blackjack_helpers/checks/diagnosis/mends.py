@@ -50,33 +50,25 @@ def _in_its_place(slip: str, node: Any, parent: Any, tree: ast.AST) -> Iterator[
             yield _one_of(left, op, choices)
         case "and_without_comparison", ast.BoolOp(op=op, values=[name, ast.Compare() as test]):
             yield text(ast.BoolOp(op, [ast.Compare(name, test.ops, test.comparators), test]))
-        case "compared_with_a_list", _:
-            yield f"{text(node.left)} in {text(node.comparators[0])}"
         case "comparison_as_a_statement", _:
             yield f"{text(node.value.left)} = {text(node.value.comparators[0])}"
         case "result_thrown_away", _:
             yield from (f"{name} = {text(node)}" for name in variables_in(tree))
-            yield f"return {text(node)}"
+            yield from (f"return {text(node)}", f"print({text(node)})")
         case "colon_for_equals", _:
             yield f"{text(node.target)} = {text(node.annotation)}"
-        case "dealt_and_appended", _:
-            yield text(node.args[0])
         case "plus_after_equals", _:
             yield f"{text(node.targets[0])} += {text(node.value.operand)}"
         case "name_not_called", _:
             yield from (f"{text(node)}({argument})" for argument in ["", *variables_in(tree)])
         case "missing_f", _:
             yield f"f{node.value!r}"
-        case "answer_not_stored", _:
-            yield from (f"{name} = {text(node)}" for name in variables_in(tree))
         case "case_never_matches", ast.Compare(left=left, ops=ops, comparators=[ast.Constant(value=str(word))]):
             other_case = word.upper() if word.islower() else word.lower()
             yield text(ast.Compare(left, ops, [ast.Constant(other_case)]))
         case "case_never_matches", ast.Call(args=[question, letters]):
             yield f"ask_letter({text(question)}, {text(letters).upper()})"
             yield f"ask_letter({text(question)}, {text(letters).upper()}).lower()"
-        case "none_stored", _:
-            yield text(node.value)
         case "else_of_a_loop", ast.For(body=[*_, ast.If()]):
             loop = deepcopy(node)
             last: Any = loop.body[-1]
@@ -86,25 +78,14 @@ def _in_its_place(slip: str, node: Any, parent: Any, tree: ast.AST) -> Iterator[
             yield text(loop)
         case "parameter_replaced", _:
             yield "pass"
-        case "parameter_rebound", _:
-            target, new = text(node.targets[0]), text(node.value)
-            yield f"{target}[:] = {new}"
-            yield f"for changed in [dict({new})]: {target}.clear(); {target}.update(changed)"
         case "two_names_for_one", _:
             yield f"{', '.join(map(text, node.targets))} = {', '.join(text(node.value) for _ in node.targets)}"
         case "keys_counted", _:
             yield f"len({text(node.args[0])}['cards'])"
-        case "list_equals_number", _:
-            for measure in ("casino_points", "best_points", "hand_points", "len"):
-                yield f"{measure}({text(node.left)}) == {text(node.comparators[0])}"
         case "number_among_strings", _:
             yield f"{text(node.left)} in map(str, {text(node.comparators[0])})"
         case "stale_loop_variable", _:
             yield from variables_in(tree)
-        case "stale_condition", _:
-            for line in ast.walk(tree):
-                if isinstance(line, ast.Assign) and text(line.targets[0]) == text(node.test.left):
-                    yield text(ast.While(node.test, [*node.body, line], node.orelse))
 
 
 def _one_of(left: ast.expr, op: ast.cmpop, choices: list[ast.expr]) -> str:

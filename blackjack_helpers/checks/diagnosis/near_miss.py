@@ -16,7 +16,7 @@ from blackjack_helpers.checks.diagnosis.source import changeable
 from blackjack_helpers.runner.watchdog import processor_time
 
 MAX_EDITS = 240
-MAX_WORK = 150_000  # lines and calls, so that a slow computer gives the same advice
+MAX_WORK = 80_000  # lines, so that a slow computer gives the same advice
 MAX_CPU_SECONDS = 6  # a backstop
 TOUCHES_FILES = {"open", "os", "pathlib", "Path", "shutil", "subprocess"}
 COMPARISONS: list[list[type[ast.cmpop]]] = [[ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq], [ast.In, ast.NotIn]]
@@ -48,23 +48,32 @@ class Edit(NamedTuple):
     value: Any
 
 
-def find_near_miss(experiment: Experiment, far_fetched: bool = True) -> Cause | None:
-    """Looks for one small change that passes: in the answer's own lines first, then in its helpers'."""
+def find_near_miss(experiment: Experiment) -> Cause | None:
+    """Names a line if a small change to it passes, and none to another line does: one of two lines may be right."""
     exercise, deadline = experiment.call.student.exercise, processor_time() + MAX_CPU_SECONDS
-    most_work = experiment.work + MAX_WORK
+    if not exercise.generate and any(exercise.cases):  # A change could then fit the few cases, and still be wrong.
+        return None
+    found: dict[str, str] = {}
+    work = 0
     for function, source, module in changeable(experiment.call):
         if TOUCHES_FILES & set(function.__code__.co_names):
             return None
         definition: Any = module.body[0]
         edits = sorted(_edits(definition, exercise.parameters), key=lambda edit: list(LOOK_AT).index(edit.kind))
-        for edit in [edit for edit in edits if far_fetched or not _is_far_fetched(edit, module)][:MAX_EDITS]:
-            if experiment.work > most_work or processor_time() > deadline:
-                return None
-            changed = _with(edit, module, function)
-            if changed and experiment.failure_with(function, changed, exercise.cases) is None:
-                place = f"line {source.quote(edit.line)}"
-                return Cause(edit.kind, f"One small change would do it. On {place}, look at {LOOK_AT[edit.kind]}.")
-    return None
+        for edit in [edit for edit in edits if not _is_far_fetched(edit, module)][:MAX_EDITS]:
+            place, work_before = source.quote(edit.line), experiment.work
+            if work > MAX_WORK or processor_time() > deadline or len(found) > 1:
+                break
+            if place in found or not (changed := _with(edit, module, function)):
+                continue
+            if experiment.failure_with(function, changed, exercise.every_case):
+                work += experiment.work - work_before
+            else:
+                found[place] = edit.kind
+    if len(found) != 1:
+        return None
+    [(place, kind)] = found.items()
+    return Cause(kind, f"One small change would do it. On line {place}, look at {LOOK_AT[kind]}.")
 
 
 def _is_far_fetched(edit: Edit, module: ast.Module) -> bool:
@@ -104,6 +113,8 @@ def _changes_to(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str,
     match node:
         case ast.If(orelse=[_, *_]) | ast.IfExp():
             yield "extra_line", "test", [ast.Constant(False)]
+        case ast.If():
+            yield "extra_line", "test", [ast.Constant(True)]
         case ast.BoolOp(op=op):
             yield "and_or", "op", [ast.Or() if isinstance(op, ast.And) else ast.And()]
         case ast.Compare(ops=[op]):

@@ -81,7 +81,7 @@ def unreadable_cell(exercise: Exercise, namespace: Namespace) -> Verdict | None:
 
 
 def syntax_verdict(name: str, error: SyntaxError) -> Verdict:
-    facts = f"The cell of {name} has a syntax error ({error.msg}), so Python ran none of it."
+    facts = f"The cell of {name} has a syntax error ({error.msg})."
     line = f"Line {error.lineno or 1}:  {(error.text or '').strip()[:200]}"
     cause = explain_syntax(error)
     return Verdict(name, Status.FAILING, facts, cause.advice, cause.name, line)

@@ -6,25 +6,24 @@ The code's shape never decides a verdict. It is read only to explain one that ha
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from blackjack_helpers.checks.call import FailedCall, same
+from blackjack_helpers.checks.call import FailedCall
 from blackjack_helpers.checks.diagnosis.cause import Cause
 from blackjack_helpers.checks.diagnosis.experiment import Experiment, rebuilt
 from blackjack_helpers.checks.diagnosis.mends import Mend, mends_for
 from blackjack_helpers.checks.diagnosis.source import changeable
-from blackjack_helpers.checks.failure import Kind
 from blackjack_helpers.checks.shared_rules.hands import is_hand
 from blackjack_helpers.runner.origin import is_students
 
 METHODS = {"lower", "upper", "strip", "isdigit", "isnumeric", "isalpha", "pop", "popitem", "copy", "shuffle"}
-RETURN_NONE = {"append", "extend", "insert", "remove", "shuffle", "sort", "reverse"}
+ONLY_RETURN = {"sorted", "input", "ask_letter", "hand_points", "best_points", "update_hand_value", "winner", "who_won"}
 CHANGE_NOTHING = {"sample", "copy", "ljust", "rjust", "center", "strip", "upper", "lower", "join", "dumps", "loads"}
 # Right answers hold such lines too, so only a mend that passes the failing case confirms one.
 OFTEN_HARMLESS = {
-    "result_thrown_away", "parameter_replaced", "stale_loop_variable", "stale_condition", "list_equals_number",
-    "name_not_called", "missing_f", "answer_not_stored", "else_of_a_loop", "and_without_comparison",
+    "result_thrown_away", "parameter_replaced", "stale_loop_variable",
+    "name_not_called", "missing_f", "else_of_a_loop", "and_without_comparison",
 }  # fmt: skip
 MOST_PLACES = 8
 
@@ -33,35 +32,28 @@ SLIPS = {
         "has an `or` with a plain value on one side. Each side needs a whole comparison of its own."
     ),
     "and_without_comparison": "tests a number by itself. Each side of an `and` or `or` needs a comparison of its own.",
-    "compared_with_a_list": "asks whether one value equals a whole list. Which word tests for being one of its items?",
     "comparison_as_a_statement": "compares with `==` and stores nothing. Which sign gives a name a new value?",
-    "result_thrown_away": "works out a value and keeps it nowhere. Which name should get it?",
+    "result_thrown_away": "works out a value, and nothing stores, prints or returns it.",
     "colon_for_equals": "has a colon, which stores nothing here. Which sign stores a value under a key?",
     "symbol_for_and_or": "has `&` or `|`, which work on the numbers beside them. Which words join two tests?",
-    "dealt_and_appended": "appends what `deal_card` returns. What has `deal_card` already done to the hand?",
     "plus_after_equals": "has `=+`, which only stores the right-hand side. Look at the order of the two signs.",
     "name_not_called": "names a function or method without calling it. What must follow the name?",
     "missing_f": "has braces in an ordinary string, so they stay as they are. Which letter goes before the quote?",
-    "answer_not_stored": "asks a question and keeps the answer nowhere. Which variable does your loop test?",
-    "case_never_matches": "has a letter in the other case from the answer. Print the answer: is it a capital?",
-    "none_stored": "stores the result of something that changes a list in place and returns None. Does it need an `=`?",
+    "case_never_matches": "has a letter in the other case from the answer. The two can never be equal.",
     "else_of_a_loop": "starts a loop that has an `else` lined up with it. Which `if` should that `else` belong to?",
     "parameter_replaced": (
         "replaces a parameter before using it, so the caller's value is ignored. Try without that line."
     ),
     "function_name_reused": "gives a variable the same name as the function that it calls. Try another name for it.",
-    "parameter_rebound": "only moves a name, so the caller sees no change. What would change the value in place?",
     "two_names_for_one": "makes one list or dictionary, and gives it two names. How can each get its own?",
     "keys_counted": "gives `len` a whole hand, so it counts the dictionary's keys. Under which key are the cards?",
-    "list_equals_number": "asks whether a whole list equals a number. Did you mean its points, or its length?",
     "number_among_strings": "has a number among strings, and 7 is not '7'. Which kind is the value that you look for?",
     "stale_loop_variable": "uses the variable of a loop that has ended, so its value never moves. Which did you mean?",
-    "stale_condition": "tests a variable that no line inside the loop changes. Where should it be worked out again?",
 }
 
 
-def find_slip(experiment: Experiment, removes_the_cause: Callable[[FailedCall], bool]) -> Cause | None:
-    """Finds a slip whose mend passes the failing case, or changes it so that the named cause is gone."""
+def find_slip(experiment: Experiment) -> Cause | None:
+    """Finds a slip whose mend passes the failing case, or else takes it further if the slip is never harmless."""
     call = experiment.call
     for function, source, module in changeable(call):
         for name, places in _slips_in(module, call).items():
@@ -70,7 +62,7 @@ def find_slip(experiment: Experiment, removes_the_cause: Callable[[FailedCall], 
                 if copy is None:
                     continue
                 after = experiment.failure_with(function, copy)
-                if after is None or (name not in OFTEN_HARMLESS and _differs(after, call) and removes_the_cause(after)):
+                if after is None or (name not in OFTEN_HARMLESS and _differs(after, call)):
                     return Cause(name, f"Line {source.quote(line)}, {SLIPS[name]}")
     return None
 
@@ -110,11 +102,11 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: FailedCall) ->
         case ast.BoolOp(values=[ast.Name(id=name), ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()])]):
             value = call.run.variables.get(name)
             return "and_without_comparison" if type(value) is int and name not in _names_set_to_flags(tree) else None
-        case ast.Compare(ops=[ast.Eq()], comparators=[ast.List(elts=[ast.Constant(), ast.Constant(), *_])]):
-            return "compared_with_a_list"
         case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
             return "comparison_as_a_statement"
-        case ast.Expr(value=ast.BinOp() | ast.Call(func=ast.Name(id="sorted"))):
+        case ast.Expr(value=ast.BinOp()):
+            return "result_thrown_away"
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in ONLY_RETURN:
             return "result_thrown_away"
         case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name))) if name in CHANGE_NOTHING:
             return "result_thrown_away"
@@ -122,8 +114,6 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: FailedCall) ->
             return "colon_for_equals"
         case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) if isinstance(parent, ast.Compare):
             return "symbol_for_and_or"
-        case ast.Call(func=ast.Attribute(attr="append"), args=[ast.Call(func=ast.Name(id="deal_card"))]):
-            return "dealt_and_appended"
         case ast.Assign(value=ast.UnaryOp(op=ast.UAdd())):
             return "plus_after_equals"
         case ast.Attribute(attr=name) if name in METHODS and not isinstance(parent, ast.Call | ast.keyword):
@@ -133,13 +123,9 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: FailedCall) ->
         case ast.Constant(value=str(text)) if not isinstance(parent, ast.JoinedStr | ast.Attribute | ast.Expr):
             has_braces = re.search(r"\{[a-z_]\w*([}(\[.]|:[<>^\d])", text)
             return "missing_f" if has_braces and "attr='format" not in ast.dump(tree) else None
-        case ast.Expr(value=ast.Call(func=ast.Name(id="input"))) if isinstance(parent, ast.While):
-            return "answer_not_stored"
         case ast.Compare(ops=[ast.Eq() | ast.NotEq()], left=left, comparators=[ast.Constant(value=str(text))]):
             cases = _cases_given_to(left, tree)
             return "case_never_matches" if len(cases) == 1 and getattr(text, cases.pop())() != text else None
-        case ast.Assign(value=ast.Call(func=ast.Attribute(attr=name))) if name in RETURN_NONE:
-            return "none_stored"
         case ast.For(orelse=[_, *_]) if not any(isinstance(part, ast.Break) for part in ast.walk(node)):
             return "else_of_a_loop"
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id=called))) if name == called:
@@ -147,27 +133,20 @@ def _slip_in(node: ast.AST, parent: ast.AST, tree: ast.AST, call: FailedCall) ->
         case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(parent, ast.FunctionDef):
             uses = [part for part in ast.walk(parent) if isinstance(part, ast.Name) and part.id == name]
             unused_so_far = sum(use.lineno <= (node.end_lineno or 0) for use in uses) == 1
-            if unused_so_far and name in [each.arg for each in parent.args.args]:
-                return "parameter_replaced"
-            return "parameter_rebound" if name in _parameters_left_unchanged(parent, call) else None
+            is_a_parameter = name in [each.arg for each in parent.args.args]
+            return "parameter_replaced" if unused_so_far and is_a_parameter else None
         case ast.Assign(targets=[_, _, *_], value=ast.List() | ast.Dict()):
             return "two_names_for_one"
         case ast.Call(func=ast.Name(id="ask_letter"), args=[_, ast.List(elts=[ast.Constant(value=str(text)), *_])]):
             return "case_never_matches" if text.islower() else None
         case ast.Call(func=ast.Name(id="len"), args=[ast.Name(id=name)]) if not _stores(tree, name):
             return "keys_counted" if is_hand(call.run.variables.get(name)) else None
-        case ast.Compare(ops=[ast.Eq()], left=ast.Name(id=name), comparators=[ast.Constant(value=int())]):
-            is_list = isinstance(call.run.variables.get(name), list) and not _stores(tree, name)
-            return "list_equals_number" if is_list else None
         case ast.Compare(ops=[ast.In()], comparators=[ast.List(elts=items)]):
             values = {item.value for item in items if isinstance(item, ast.Constant)}
             lone_number = any(type(value) is int and str(value) not in values for value in values)
             return "number_among_strings" if lone_number and str in map(type, values) else None
         case ast.Name(id=name, ctx=ast.Load()) if _is_stale(node, tree):
             return "stale_loop_variable"
-        case ast.While(test=ast.Compare(left=ast.Name(id=name), ops=[ast.Lt() | ast.LtE()], comparators=[limit])):
-            is_fixed = isinstance(limit, ast.Constant) and _stores(tree, name) and not _stores(node, name)
-            return "stale_condition" if is_fixed else None
     return None
 
 
@@ -183,16 +162,6 @@ def _is_stale(use: ast.Name, tree: ast.AST) -> bool:
     if len(own) != 1 or _stores(tree, use.id) != 1 or any(isinstance(part, ast.Break) for part in ast.walk(own[0])):
         return False
     return any(loop.lineno > (own[0].end_lineno or 0) and use in ast.walk(loop) for loop in loops)
-
-
-def _parameters_left_unchanged(function: ast.FunctionDef, call: FailedCall) -> list[str]:
-    """The parameters that the answer should have changed in place, and did not."""
-    if call.problem != Kind.ARGUMENTS or function.name != call.student.exercise.name:
-        return []
-    states = zip(function.args.args, call.before, call.after, call.expected, strict=False)
-    return [
-        parameter.arg for parameter, before, after, expected in states if same(after, before) and before != expected
-    ]
 
 
 def _is_plain_value(node: ast.AST) -> bool:

@@ -1,4 +1,4 @@
-"""Mistakes that any exercise can have. Some are looked for before a lesson's own, and the vaguer ones after."""
+"""Mistakes that any exercise can have. They are looked for before a lesson's own."""
 
 import builtins
 import dis
@@ -12,9 +12,6 @@ from blackjack_helpers.checks.failure import Kind
 from blackjack_helpers.checks.mistake import Mistake
 from blackjack_helpers.runner.origin import is_students
 from blackjack_helpers.runner.reading import numbers_in, squeezed
-
-# These need no experiment, and nothing that one could find matters until they are mended.
-CERTAIN = {"borrowed_answer", "leftover_raise", "builtin_overwritten", "ignores_its_arguments"}
 
 
 def builtin_overwritten(call: FailedCall) -> str | None:
@@ -69,17 +66,13 @@ def _prints_the_answer(call: FailedCall) -> bool:
     return whole_collection or (wanted != "" and wanted in squeezed(printed))
 
 
-def _returns_on_another_case(call: FailedCall) -> bool:
-    cases = [case for case in map(as_arguments, call.student.exercise.cases) if case and len(case) == len(call.before)]
-    return any(call.student.result(*case) is not None for case in cases)
-
-
 def _differs_only_in_wording(call: FailedCall) -> bool:
     are_strings = isinstance(call.came, str) and isinstance(call.expected, str)
     return are_strings and squeezed(call.came) == squeezed(call.expected)
 
 
-BEFORE_THE_LESSONS: list[Function] = [
+# These need no experiment, and nothing that one could find matters until they are mended.
+CERTAIN: list[Function] = [
     Mistake("borrowed_answer", on=Kind.BORROWED,
             say="That earns no marks. Take out the call to `blackjack_helpers` and try writing the steps yourself."),
     Mistake("leftover_raise", raises=NotImplementedError,
@@ -87,6 +80,8 @@ BEFORE_THE_LESSONS: list[Function] = [
                 "line."),
     builtin_overwritten,
     ignores_its_arguments,
+]  # fmt: skip
+IN_ANY_EXERCISE: list[Function] = [
     Mistake("prints_instead_of_returning", on=Kind.RESULT,
             when=lambda call: call.result is None and _prints_the_answer(call),
             say="It prints its answer and returns nothing. `print` only shows a value. Which word hands it back?"),
@@ -99,13 +94,6 @@ BEFORE_THE_LESSONS: list[Function] = [
     Mistake("remembers_earlier_calls", when=lambda call: call.remembered,
             say="The first call works and a later one does not, so something is kept between calls. Look for a "
                 "variable made outside the function, or a list given as a default in the `def` line."),
-]  # fmt: skip
-AFTER_THE_LESSONS: list[Function] = [
-    Mistake("returns_nothing", on=Kind.RESULT, when=lambda call: call.result is None and _returns_on_another_case(call),
-            say="Some calls reach a `return`, and this one does not. Follow it through each `if`: where does it end "
-                "up?"),
-    Mistake("returns_nothing", on=Kind.RESULT, when=lambda call: call.result is None,
-            say="A function gives None when it returns nothing. Is there a `return`, and what value comes after it?"),
     Mistake("tuple_for_list", on=Kind.RESULT,
             when=lambda call: isinstance(call.came, tuple) and isinstance(call.expected, list),
             say="This is a tuple, which commas make with round brackets or none. Which brackets make a list?"),

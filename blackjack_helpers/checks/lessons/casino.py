@@ -5,11 +5,13 @@ Each rule returns its call, because the casino table plays on what that call did
 
 from itertools import combinations
 from math import isclose
+from random import Random
 from typing import Any
 
 from blackjack_helpers import lent
 from blackjack_helpers.checks.call import Call, FailedCall, Student
 from blackjack_helpers.checks.lesson import Function, Kind, Lesson, Mistake
+from blackjack_helpers.checks.shared_rules.chance import cards_of, deck_of, played, players_hand
 from blackjack_helpers.checks.shared_rules.hands import (
     CHANGING,
     READING,
@@ -19,7 +21,7 @@ from blackjack_helpers.checks.shared_rules.hands import (
     is_hand,
     is_money,
 )
-from blackjack_helpers.game.cards import Card, high_total
+from blackjack_helpers.game.cards import Card, high_total, new_deck, value_of
 from blackjack_helpers.game.money import Money, exact, half, plain, winnings
 from blackjack_helpers.game.rules import Rules
 from blackjack_helpers.game.scoring import Outcome, best_total, is_blackjack, outcome_of
@@ -27,6 +29,7 @@ from blackjack_helpers.game.scoring import Outcome, best_total, is_blackjack, ou
 lesson = Lesson("05_casino")
 
 LENT: dict[str, Function] = {"deal_card": lent.deal_card, "casino_points": lent.casino_points}
+BETS = [1, 5, 7.5, 10, 15, 25, 100, 500]
 DECK = ["9♦", "K♣", "3♥"]
 
 lesson.prediction(
@@ -79,6 +82,14 @@ def held(cards: str, bet: float = 10, was_split: bool = False) -> HandDict:
     return hand_dict(cards.split(), bet, was_split)
 
 
+def any_hand(chance: Random, cards: list[Card]) -> HandDict:
+    return hand_dict(cards, chance.choice(BETS), chance.random() < 0.3)
+
+
+def dealers_hand(deck: list[Card]) -> list[Card]:
+    return played(deck, lambda cards: best_total(cards) < 17)
+
+
 def should_end_as(call: Call, *expected: Any) -> Call:
     """Fails unless the hands end as expected. A bet of 20.0 will do for 20."""
     if call.after != expected:
@@ -90,6 +101,14 @@ def should_pay(call: Call, money: Money) -> Call:
     if not (is_money(call.result) and isclose(call.result, money, abs_tol=1e-9)):
         call.should_return(plain(exact(money)))
     return should_end_as(call, *call.before)
+
+
+def hands_with_a_pair(chance: Random) -> tuple[list[Card], list[HandDict], int]:
+    first, bet, others = chance.choice(new_deck()), chance.choice(BETS), chance.choice([0, 0, 1, 2])
+    second = chance.choice([card for card in new_deck() if value_of(card) == value_of(first)])
+    hands, position = [hand_dict(cards_of(chance, 2, 3), bet, True) for _ in range(others)], chance.randint(0, others)
+    hands.insert(position, hand_dict([first, second], bet, others > 0))
+    return cards_of(chance, 2, 4), hands, position
 
 
 @lesson.exercise(
@@ -106,6 +125,8 @@ def should_pay(call: Call, money: Money) -> Call:
         (DECK, [held("4♠ 4♦", 15, True), held("4♠ 4♦", 15, True), held("4♥ Q♣", 15, True)], 1),
         (DECK, [held("9♠ 9♥", 50, True), held("9♣ 2♦ 7♦", 100, True), held("9♥ 9♦", 50, True)], 2),
     ],
+    generate=hands_with_a_pair,
+    generated=60,
     uses=LENT,
     hints=[
         "You need two dictionaries, and each needs a list of its own. Start each list with one card of the pair.",
@@ -171,8 +192,8 @@ def cards_misdealt(call: FailedCall) -> str | None:
     if sorted(came[0] + came[1]) == sorted(expected[0] + expected[1]) and len(came[0]) == 2:
         return "The right cards are in the wrong places. Which hand keeps the pair's first card, and which draws first?"
     if any(len(cards) != 2 for cards in came):
-        return "Each new hand should end with two cards: one of the pair, and one from the deck. Count yours."
-    return "Each hand keeps its own card of the pair, and gets one from the end of the deck. Follow each card."
+        return "Each new hand should end with two cards: one of the pair, and one from the deck."
+    return "Each hand keeps its own card of the pair, and gets one from the end of the deck."
 
 
 split_hand.mistakes += [
@@ -187,11 +208,8 @@ split_hand.mistakes += [
     Mistake("insert_backwards", raises=(TypeError, "'dict' object cannot be interpreted as an integer"),
             say="A hand is given where a position is needed. Look at the example of `insert`: which comes first?"),
     *CHANGING,
-    Mistake("hands_unchanged", on=Kind.ARGUMENTS, when=lambda call: call.after[1] == call.before[1],
-            say="The caller's list of hands did not change. `hands = ...` only moves a name. Which of your lines "
-                "changes the list that was passed in?"),
     Mistake("not_a_hand", when=lambda call: not all(isinstance(hand, dict) for hand in hands_left(call)),
-            say="Every item of `hands` should be one dictionary. Print what you put in: is it a list, or a card?"),
+            say="Every item of `hands` should be one dictionary."),
     Mistake("wrong_number_of_hands", on=Kind.ARGUMENTS, when=lambda call: len(call.came[1]) > len(call.expected[1]),
             say="There are too many hands. One hand becomes two, so what should happen to the old pair?"),
     Mistake("wrong_number_of_hands", on=Kind.ARGUMENTS, when=lambda call: len(call.came[1]) < len(call.expected[1]),
@@ -220,6 +238,8 @@ split_hand.mistakes += [
         (["5♣", "Q♦"], held("10♠ 9♦", 7.5)),
         (["J♠", "7♦", "8♠"], held("8♠ 2♥", 100, True)),
     ],
+    generate=lambda chance: (cards_of(chance, 1, 4), any_hand(chance, cards_of(chance, 2, 2))),
+    generated=40,
     uses=LENT,
     mistakes=CHANGING,
     hints=[
@@ -238,17 +258,11 @@ def cards_gained(call: Call) -> int:
 
 
 double_down.mistakes += [
-    Mistake("bet_not_doubled", on=Kind.ARGUMENTS, when=lambda call: call.after[1]["bet"] == call.before[1]["bet"],
-            say="The bet in the caller's hand did not change. `bet = ...` and `hand = ...` only move a name, and a "
-                "copy is another dictionary. Which line stores the new number in the hand that was passed in?"),
-    Mistake("bet_not_doubled", on=Kind.ARGUMENTS, when=lambda call: call.after[1]["bet"] != call.expected[1]["bet"],
+    Mistake("bet_not_doubled", on=Kind.ARGUMENTS,
+            when=lambda call: call.after[1]["bet"] not in (call.before[1]["bet"], call.expected[1]["bet"]),
             say="The bet changed, but not to twice what it was. Does your arithmetic work for any bet?"),
-    Mistake("not_one_card", on=Kind.ARGUMENTS, when=lambda call: cards_gained(call) < 1,
-            say="The caller's hand gained no card. Is one always dealt, and into the hand's own list?"),
     Mistake("not_one_card", on=Kind.ARGUMENTS, when=lambda call: cards_gained(call) > 1,
             say="A double takes exactly one card, whatever the total. Look for a loop or a repeated line."),
-    Mistake("not_one_card", on=Kind.ARGUMENTS, when=lambda call: call.after[1]["cards"] != call.expected[1]["cards"],
-            say="The new card should come from the end of the deck, and go to the end of the hand. Follow it."),
 ]  # fmt: skip
 
 
@@ -258,8 +272,6 @@ def wrong_number(call: FailedCall) -> bool:
 
 PAYING: list[Function] = [
     *READING,
-    Mistake("arguments_changed", when=lambda call: call.after != call.before,
-            say="This function should only read what it is given. Look for `pop`, `append` or `[...] =`."),
     Mistake("not_a_number_of_chips", on=Kind.RESULT, when=lambda call: isinstance(call.result, str | bool),
             say="The table needs a number of chips, with a minus for a loss. Look at what follows each `return`."),
     Mistake("half_chip_lost",
@@ -271,6 +283,11 @@ PAYING: list[Function] = [
 
 HANDS = ["10♠ 8♦", "K♥ Q♣", "9♣ 8♥", "2♣ 3♦", "7♠ 7♥ 7♦", "K♦ 5♣ 7♣", "Q♦ J♠ 3♠", "A♥ 7♣", "A♣ 9♠ 8♣", "A♠ K♠"]
 DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6♦ 6♥", "8♠ 5♠ Q♠", "A♦ 6♣", "5♥ A♦ K♣ 3♥", "A♦ J♥"]
+
+
+def finished_round(chance: Random) -> tuple[HandDict, list[Card], float]:
+    deck = deck_of(chance)
+    return any_hand(chance, players_hand(chance, deck, best_total)), dealers_hand(deck), chance.choice([1.5, 1.2, 2])
 
 
 @lesson.exercise(
@@ -287,6 +304,7 @@ DEALERS = ["10♥ 7♦", "9♦ 9♥", "J♦ 10♣", "6♠ 5♥ K♣", "10♦ 6�
         (held("8♦ 3♣ K♦", 20, True), ["Q♠", "A♣"], 1.5),
         (held("J♣ 10♣"), ["9♠", "K♥"], 1.2),
     ],
+    generate=finished_round,
     uses=LENT,
     mistakes=PAYING,
     hints=[
@@ -352,7 +370,7 @@ def row_of_the_table(call: FailedCall) -> str | None:
         return f"This 21 {why}, so it is an ordinary 21 and no blackjack. Does your function treat it as one?"
     if dealer_total > 21:
         return f"The dealer is bust on {dealer_total}, and the player is not. Which test does yours reach first?"
-    return f"The player has {total} and the dealer {dealer_total}, with no blackjack. Follow those through your tests."
+    return f"The player has {total} and the dealer {dealer_total}, with no blackjack."
 
 
 @lesson.exercise(
@@ -363,6 +381,8 @@ def row_of_the_table(call: FailedCall) -> str | None:
         *((bet, dealer.split()) for bet in (50, 5, 7.5) for dealer in ["A♣ 8♥", "A♥ Q♣"]),
         *((20, dealer.split()) for dealer in ["A♦ 5♣ 5♥", "A♥ 6♠ K♣", "A♣ 5♦ K♠ 5♠", "A♠ 4♥ 9♣ J♥"]),
     ],
+    generate=lambda chance: (chance.choice(BETS), dealers_hand([*deck_of(chance), "A" + chance.choice("♠♥♦♣")])),
+    generated=60,
     uses=LENT,
     mistakes=PAYING,
     hints=[
@@ -380,11 +400,10 @@ settle_insurance.mistakes += [
     Mistake("drawn_21_insured", when=lambda call: wrong_number(call) and len(call.before[1]) > 2 and call.result > 0,
             say="The dealer drew more cards here, so this is no blackjack. What does your test need to look at?"),
     Mistake("blackjack_misread", when=lambda call: wrong_number(call) and call.result < 0 < call.expected,
-            say="The dealer has a blackjack here, so the insurance wins. Print your test: is it true for these cards?"),
+            say="The dealer has a blackjack here, so the insurance wins."),
     Mistake("blackjack_misread",
             when=lambda call: wrong_number(call) and call.expected < 0 < call.result and call.result != -call.expected,
-            say="The dealer has no blackjack here, so the insurance loses. Print your test: is it false for these "
-                "cards?"),
+            say="The dealer has no blackjack here, so the insurance loses."),
     Mistake("insurance_amount", when=lambda call: wrong_number(call) and call.expected > 0,
             say="The insurance wins here. Its stake is half the bet, and it pays 2 to 1. Return only the gain."),
     Mistake("insurance_amount", when=wrong_number,

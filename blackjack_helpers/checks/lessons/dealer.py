@@ -1,26 +1,24 @@
 """Lesson 3: the challenge. Cards and points are those of lesson 1."""
 
 from collections.abc import Sequence
+from random import Random
 
-from blackjack_helpers.checks.call import Call, FailedCall, Student, same
-from blackjack_helpers.checks.diagnosis.source import line_with
+from blackjack_helpers.checks.call import Call, FailedCall, Student
 from blackjack_helpers.checks.lesson import Kind, Lesson, Mistake
 from blackjack_helpers.checks.shared_rules import against_dealer, dealing, hit_or_stand
 from blackjack_helpers.checks.shared_rules.against_dealer import LENT, stated_for_dealer
+from blackjack_helpers.checks.shared_rules.chance import deck_of, played, players_hand
 from blackjack_helpers.checks.shared_rules.endings import GAMES_WITH_HIGH_ACES
-from blackjack_helpers.checks.shared_rules.hit_or_stand import DEALERS_TOTAL, MY_TOTAL, TOTALS, cards_taken
-from blackjack_helpers.checks.shared_rules.real_hands import dealers_list, players_list
+from blackjack_helpers.checks.shared_rules.hit_or_stand import DEALERS_TOTAL, cards_taken
 from blackjack_helpers.game.cards import Card, high_total
 from blackjack_helpers.pictures.values import brief, either
 from blackjack_helpers.runner.reading import (
     DEALER,
     YOU,
     cards_in,
-    hands_shown,
     line_about_the_result,
     results_said,
 )
-from blackjack_helpers.runner.state import Snapshot
 
 lesson = Lesson("03_dealer")
 
@@ -86,6 +84,12 @@ lesson.prediction(
 )
 
 
+def deck_and_hand(chance: Random) -> tuple[list[Card], list[Card]]:
+    deck = deck_of(chance)
+    hand = [deck.pop(), deck.pop()]
+    return deck[-len(draws(deck, hand)) - 2 :], hand
+
+
 @lesson.exercise(
     "deck",
     "hand",
@@ -102,6 +106,8 @@ lesson.prediction(
         (["8♥", "9♣", "10♠"], ["A♦", "2♥"]),
         (["K♥", "5♦", "3♥", "4♣", "2♥", "3♠"], ["2♦", "2♣"]),
     ],
+    generate=deck_and_hand,
+    generated=60,
     uses=LENT,
     mistakes=dealing.MISTAKES,
     hints=[
@@ -121,27 +127,12 @@ def cards_drawn_on(call: Call, total: int) -> int:
     return len(call.student.attempt(["2♠"] * 20, hand).after[1]) - 2
 
 
-def deals_without_end(call: Call) -> bool:
-    return call.student.has_hung or (not call.after[0] and cards_drawn_on(call, 12) == 20)
-
-
 dealer_turn.mistakes += [
-    Mistake("total_never_updated", on=Kind.ERROR, when=deals_without_end,
-            say="The loop never sees the points reach 17. Is a card dealt, and are the points counted again, on each "
-                "pass?"),
-    Mistake("cards_added_as_numbers", raises=(TypeError, "'int' and 'str'"),
+    Mistake("cards_added_as_numbers", raises=(TypeError, "'int' and 'str'"), wrote=r"\bsum\(",
             say="Cards are strings, so they cannot be added up. Which of the lent functions turns a hand into points?"),
-    Mistake("no_card_drawn", on=Kind.ARGUMENTS,
-            when=lambda call: same(call.after, call.before) and cards_drawn_on(call, 4) == 0,
-            say="The caller's hand never gets a card. Is your condition true for a low hand, and are these the lists "
-                "you change?"),
     Mistake("draws_before_looking", on=Kind.ARGUMENTS,
             when=lambda call: cards_drawn_on(call, 20) == cards_drawn_on(call, 18) == 1,
             say="The dealer takes a card even on 20. Are the hand's real points tested before the first card?"),
-    Mistake("draws_only_once", on=Kind.ARGUMENTS,
-            when=lambda call: cards_drawn_on(call, 4) == cards_drawn_on(call, 12) == 1,
-            say="The dealer never takes a second card. Look for an `if` that should be a loop, or a `return` inside "
-                "the loop."),
 ]  # fmt: skip
 
 
@@ -150,21 +141,13 @@ def stops_on_another_total(call: FailedCall) -> str | None:
     if call.problem == Kind.ARGUMENTS:
         drawn = {total: cards_drawn_on(call, total) for total in range(12, 21)}
         limit = min((total for total, count in drawn.items() if count == 0), default=21)
-        if limit != 17 and all(count == max(0, limit - total + 1) // 2 for total, count in drawn.items()):
+        if 12 < limit != 17 and all(count == max(0, limit - total + 1) // 2 for total, count in drawn.items()):
             habit = "hits on 17" if limit > 17 else "stands on 16"
             return f"Your dealer {habit}. Look at the comparison in your loop, and try it with 16 and with 17."
     return None
 
 
 dealer_turn.mistakes += [
-    Mistake("count_out_of_step", on=Kind.ARGUMENTS,
-            when=lambda call: cards_drawn_on(call, 16) == 2 and cards_drawn_on(call, 17) == 0,
-            say="The dealer takes one card too many, as the total is one card behind. When do you count, before or "
-                "after dealing?"),
-    Mistake("count_out_of_step", on=Kind.ARGUMENTS,
-            when=lambda call: [cards_drawn_on(call, total) for total in (16, 17)] == [1, 0]
-                and cards_drawn_on(call, 4) < 7,
-            say="From a low hand the dealer stops too soon. What ends your loop, and are any cards counted twice?"),
     Mistake("ace_counted_low", on=Kind.ARGUMENTS, only_when=lambda deck, hand: "A" in "".join(deck + hand),
             say="It goes wrong only with an ace, which always scores 11 here. Try counting with `hand_points`."),
 ]  # fmt: skip
@@ -174,6 +157,8 @@ dealer_turn.mistakes += [
     "player",
     "dealer",
     cases=[(player, dealer) for player in (12, 17, 18, 20, 21, 22, 25) for dealer in (17, 18, 20, 21, 22, 25)],
+    generate=lambda chance: (chance.choice([*range(4, 32), *range(16, 24)]), chance.randint(17, 27)),
+    generated=200,
     uses=LENT,
     hints=[
         "Deal with the busts first. Only then does the higher total win.",
@@ -209,13 +194,20 @@ def bust_overlooked(call: FailedCall) -> str | None:
         return "The lower total wins here. Look at the direction of your comparison, and at which parameter is which."
     for who, index in (("player", 0), ("dealer", 1)):
         if call.before[index] > 21 and call.student.fails_only_when(lambda *totals: max(totals) > 21):
-            return f"The {who} is bust here. Follow both totals through your tests: does the bust get the last word?"
+            return f"The {who} is bust here. Does the bust get the last word?"
     return None
+
+
+def both_hands(chance: Random) -> tuple[str, str]:
+    deck = deck_of(chance)
+    return " ".join(players_hand(chance, deck, high_total)), " ".join(played(deck, lambda hand: high_total(hand) < 17))
 
 
 @lesson.exercise(
     "deck",
     cases=GAMES_WITH_HIGH_ACES,
+    generate=both_hands,
+    generated=60,
     uses=LENT | {"dealer_turn": working_dealer_turn, "who_won": result_of},
     hints=[
         "Start from your lesson 1 game. Add a second hand, with a `[]` of its own, and deal two cards to each.",
@@ -231,7 +223,7 @@ def play_against_dealer(student: Student, player_cards: str, dealer_cards: str) 
     call = hit_or_stand.play_for(student, deck, player)
     player = hit_or_stand.hand_at_the_end(call, player)
     dealer[2:] = draws(deck[: -2 - len(player)], dealer[:2])
-    against_dealer.should_hide_second_card(call, dealer)
+    against_dealer.should_hide_second_card(call, player, dealer)
     hit_or_stand.should_say_total(call, YOU, player)
     if high_total(player) > 21:  # The dealer may then draw or not, and need not be shown.
         if stated_for_dealer(call.run.turns[-1].printed) not in (None, high_total(dealer[:1]), high_total(dealer[:2])):
@@ -262,66 +254,15 @@ def should_announce(call: Call, result: str) -> None:
         call.fail(Kind.PRINTED, facts, said, [result], about="winner", turn=last, at=line)
 
 
-def dealer_plays_another_way(call: FailedCall) -> str | None:
-    shown = dealers_list(call) or hands_shown(call.run.turns[-1].printed).get(DEALER, [])
-    if call.problem == DEALERS_TOTAL and shown and shown != call.hand and high_total(shown) in call.came:
-        if not set(call.hand[:2]) <= set(shown):
-            return "One of the dealer's first two cards is missing. Were both dealt, and does any line take one out?"
-        habit = "stood below 17" if high_total(shown) < 17 else "drew on 17 or more"
-        if line_with(call, r"dealer_turn\("):
-            return f"The dealer {habit}. Does `dealer_turn` play the dealer's own list, and nothing else add to it?"
-        return f"The dealer {habit}. Look at the lines that deal to the dealer, or let `dealer_turn` do that."
-    return None
-
-
-def draws_for_the_player(call: FailedCall) -> bool:
-    drawn = draws(call.before[0][: -2 - len(call.hand)], call.hand)
-    return bool(drawn) and high_total([*call.hand, *drawn]) in call.came
-
-
-def gives_the_other_total(call: FailedCall) -> bool:
-    other = dealers_list(call) if call.problem == MY_TOTAL else players_list(call)
-    return len(other) > 1 and high_total(other) in call.came and high_total(call.hand[:2]) not in call.came
-
-
-def decides_without_who_won(call: FailedCall) -> bool:
-    """Whether a game that has a call of `who_won` in it prints a result, and not the one that this call gives."""
-    if not (call.came and line_with(call, r"who_won\(")):
-        return False
-    answers = [turn.answer for turn in call.run.turns if turn.answer is not None]
-    with Snapshot(call.student.snapshot.namespace):
-        game = call.student.attempt(*call.before, answers=answers, given={"who_won": lambda *_, **__: "(its result)"})
-    return "(its result)" not in game.run.dialogue and call.came[0] in game.run.dialogue
-
-
 play_against_dealer.mistakes += [
     *against_dealer.MISTAKES,
-    Mistake("dealers_cards_not_shown", on="no up card",
-            say="The player needs that card to decide. Look at what you print before the loop."),
-    Mistake("dealers_cards_not_shown", on="unseen",
-            say="The player should see why they won or lost. Is the hand printed in every game, after its turn?"),
     Mistake("dealer_does_not_play", on=(DEALERS_TOTAL, "unseen"),
             when=lambda call: call.hand[2:] and call.hand[2] in call.after[0] and call.after != call.before,
-            say="The dealer never drew. Is `dealer_turn` called, with the dealer's hand, after the player's turn?"),
-    dealer_plays_another_way,
+            say="The dealer should draw here, but no more cards left the deck."),
     Mistake("dealer_plays_out_of_turn", on="hand", when=lambda call: call.turn > 0 and cards_taken(call, "") > 4,
             say="More than four cards left the deck before the first question. Look at when the dealer plays."),
-    Mistake("player_drawn_for", on=MY_TOTAL, wrote="dealer_turn", when=draws_for_the_player,
-            say="The player's hand grew to 17 or more after the n. Look at which hand `dealer_turn` is given."),
-    Mistake("totals_mixed_up", on=TOTALS, when=gives_the_other_total,
-            say="That is the other side's total. Look at which hand each `hand_points` call is given."),
-    Mistake("winner_misreported", on="winner", when=decides_without_who_won,
-            say="Here your code settles the result itself, and does not ask `who_won`. Should any game skip it?"),
     Mistake("result_in_other_words", on="winner", when=lambda call: not call.came and call.quoted,
             say="The check reads only those three lines. `who_won` returns them, so print what it gives you."),
-    Mistake("winner_misreported", on="winner", when=lambda call: not call.came,
-            say="`who_won` only returns its string. Does every ending call it and print the result?"),
-    Mistake("winner_misreported", on="winner", wrote="who_won", when=lambda call: len(call.came) == 1,
-            say="The totals are right, so look at the last step. Is `who_won` given both final totals, in order?"),
-    Mistake("winner_misreported", on="winner", when=lambda call: len(call.came) == 1,
-            say="The totals are right, so follow them through the tests that choose the result. Or let `who_won` "
-                "choose."),
-    Mistake("winner_misreported", on="winner", say="A game has one result. Look at each line that prints one."),
 
 
     *hit_or_stand.MISTAKES,

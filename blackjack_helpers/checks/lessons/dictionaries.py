@@ -1,20 +1,24 @@
 """Lesson 2: two virtual players. An ace is settled when it is dealt."""
 
+import ast
 import operator
 import random
 import re
 from collections.abc import Callable, Sequence
-from functools import reduce
+from random import Random
 
 from blackjack_helpers.checks.call import Call, FailedCall, Student, same
+from blackjack_helpers.checks.diagnosis.seen.words import because, cite, values
 from blackjack_helpers.checks.lesson import Kind, Lesson, Mistake
 from blackjack_helpers.checks.shared_rules import decks
+from blackjack_helpers.checks.shared_rules.chance import cards_of
 from blackjack_helpers.game.cards import Card, name_of, new_deck, value_of
 from blackjack_helpers.pictures.values import brief, either
 from blackjack_helpers.runner.reading import cards_in, line_about_the_result, remarks, results_said, squeezed
 
 lesson = Lesson("02_dictionaries")
 
+MOST_DEALS = 24
 RESULTS = {(False, True): "Player 1 wins", (True, False): "Player 2 wins", (True, True): "There is no winner"}
 
 
@@ -109,10 +113,6 @@ def names_differ(call: FailedCall) -> str | None:
 
 
 create_deck.mistakes += [
-    Mistake("not_a_dictionary", on=Kind.RESULT, when=lambda call: isinstance(call.came, list | tuple | set),
-            say=lambda call: (
-                f"That is a {type(call.came).__name__}, with no keys. Look at how the deck starts, and how cards go in."
-            )),
     Mistake("key_not_a_name", on="item", when=lambda call: isinstance(call.came, int),
             say="A key here is a number. In `deck[key] = value`, which of the two should be the card's name?"),
     Mistake("key_not_a_name", on="item", when=lambda call: isinstance(call.came, tuple),
@@ -141,8 +141,13 @@ def wrong_values(call: FailedCall) -> str | None:
             "Only the aces are wrong. Their 11 is decided later, when one is dealt. Look again at the table of values."
         )
     if ranks <= {"Ace", "Jack", "Queen", "King"}:
-        return "The number cards are right. Follow this named card through your code: which value does it get?"
-    return "A number card should be worth its own number. Look at which value you store, and at any `or` in your tests."
+        return "The number cards are right, and some of the named ones are not."
+    return "A number card should be worth its own number."
+
+
+def total_and_card(chance: Random) -> tuple[int, int, str]:
+    card = chance.choice([chance.choice(new_deck()), "A" + chance.choice("♠♥♦♣")])
+    return chance.choice([0, *range(2, 22)]), value_of(card), name_of(card)
 
 
 @lesson.exercise(
@@ -158,6 +163,7 @@ def wrong_values(call: FailedCall) -> str | None:
             if card[0] != "A"
         ),
     ],
+    generate=total_and_card,
     hints=[
         "Most cards just add their value. Only an ace needs a decision.",
         "`card` is a whole name such as 'Ace of Spades'. `in` tests for a word inside a string.",
@@ -185,16 +191,13 @@ def ace_misjudged(call: FailedCall) -> str | None:
     if set(added) == {1} and 11 in [call.student.result(0, 1, name_of(ace)) for ace in new_deck()[::13]]:
         return "Only some suits' aces can score 11. Look at your test for an ace: it should not depend on the suit."
     if set(added) == {1}:
-        return "An ace always scores 1 here. Print `card`: is your test for an ace ever true, and is its 11 kept?"
+        return "An ace always scores 1 here. Is your test for an ace ever true, and is its 11 kept?"
     if set(added) == {11}:
         return "An ace always scores 11 here. What should happen when that takes the total past 21?"
     if added == [11] * 11 + [1] * 10:
         return None
     if not set(added) <= {1, 11}:
-        return (
-            f"An ace added {next(n for n in added if n not in (1, 11))}. Follow it through: which lines add to "
-            "the total?"
-        )
+        return f"An ace added {next(n for n in added if n not in (1, 11))}."
     if added[0] == 1:
         return "The ace's two values are the wrong way round. Look at the direction of your comparison."
     return f"Your ace scores 11 on totals up to {added.index(1) - 1}. What is the highest total that has room for 11?"
@@ -207,9 +210,6 @@ update_hand_value.mistakes += [
     Mistake("total_not_updated", on=Kind.RESULT,
             when=lambda call: isinstance(call.result, int) and seven_and_a_five(call) == 5,
             say="Only the card's value comes back. Look at where `hand`, the old total, comes in."),
-    Mistake("every_card_is_an_ace", on=Kind.RESULT,
-            when=lambda call: call.before[1] != 1 and seven_and_a_five(call) in (8, 18),
-            say="This card is scored like an ace. Which of your branches does a card that is no ace reach?"),
 
 
     ace_misjudged,
@@ -224,6 +224,7 @@ update_hand_value.mistakes += [
     cases=[
         pair for bust in (22, 23, 30) for other in (4, 18, 20, 21, 22, 25) for pair in ((bust, other), (other, bust))
     ],
+    generate=lambda chance: tuple(chance.sample([chance.randint(22, 31), chance.randint(6, 31)], 2)),
     hints=[
         "Going past 21 loses. There are three endings, and each returns one string.",
         "Test for both being past 21 first. Otherwise a test of one player alone would catch that case.",
@@ -250,9 +251,6 @@ winner.mistakes += [
             say="It goes wrong only on exactly 21. Is 21 past 21? Look at your comparisons."),
     Mistake("limit_misplaced", only_when=lambda *hands: 22 in hands,
             say="It goes wrong only on exactly 22, which is already past 21. Look at your comparisons."),
-    Mistake("one_bust_is_enough", on=Kind.RESULT, when=lambda call: call.result == "There is no winner",
-            say="Only one player is past 21 here. Look at your test for both: it needs `and`, with a whole "
-                "comparison each side."),
 ]  # fmt: skip
 
 
@@ -270,6 +268,8 @@ winner.mistakes += [
         "A♠ 2♠ A♥ 3♠ 9♠ 4♠ 5♠ 6♠",
         "2♠ A♠ 3♠ A♥ 4♠ 9♠ 6♠ 5♠",
     ],
+    generate=lambda chance: " ".join(cards_of(chance, 8, 8)),
+    generated=15,
     uses={
         "create_deck": lambda: named(new_deck()),
         "update_hand_value": lambda hand, value, card: settled(hand, 1) if card[:3] == "Ace" else hand + value,
@@ -287,7 +287,7 @@ def main(student: Student, cards: str) -> None:
     """A case is the first cards dealt. Students may deal from either end of the dict, or in an order of their own."""
     top = cards.split()
     rest = [card for card in new_deck() if card not in top]
-    random.Random(cards).shuffle(rest)
+    Random(cards).shuffle(rest)
     games = [two_player_game(student, order) for order in ((top + rest)[::-1], top + rest)]
     if games[0] == games[1]:  # Sorted, say. Only a smaller deck can steer that.
         for size in (16, 20, 24):
@@ -305,7 +305,11 @@ def two_player_game(student: Student, order: Sequence[Card]) -> list[Card]:
         made.append(named(order))
         return made[-1]
 
-    call = student(given={"create_deck": stacked_deck})
+    call = student.attempt(given={"create_deck": stacked_deck})
+    if not call.run.returned and len(deals_in(call)) > MOST_DEALS:  # Its first wrong step came long before its end.
+        totals_after_whole_rounds(call)
+    call.should_end_well()
+    call.should_borrow_nothing()
     if not made:
         call.fail(Kind.OTHER, "never called create_deck(), but should get its deck there.", about="no deck")
     cards = [card for _, card in deals_in(call)]
@@ -316,7 +320,11 @@ def two_player_game(student: Student, order: Sequence[Card]) -> list[Card]:
             if len(made) > 1:
                 call.fail(Kind.REPEATED, facts, made, about="repeat", turn=0, at=name_of(card))
             call.fail(Kind.PRINTED, facts, [card], [], about="repeat", turn=0, at=name_of(card))
-    should_name_the_winner(call, totals_after_whole_rounds(call), cards[-1])
+    first, second = totals_after_whole_rounds(call)
+    if max(first, second) <= 21:
+        facts = f"stopped when the totals were {first} and {second}, but nobody is past 21."
+        call.fail(Kind.TURNS, facts, about="stopped", turn=0)
+    should_name_the_winner(call, (first, second), cards[-1])
     return cards
 
 
@@ -341,11 +349,9 @@ def totals_after_whole_rounds(call: Call) -> tuple[int, int]:
             facts = f"dealt on when the totals were {first} and {second}, but should stop."
             call.fail(Kind.TURNS, facts, about="went on", turn=0, at=at)
         if len(dealt) < 2:
-            call.fail(Kind.TURNS, "should deal one card to each player in every round.", about="uneven", turn=0, at=at)
+            kind, at = (Kind.PRINTED, name_of(deals[number + 1][1])) if deals[number + 1 :] else (Kind.TURNS, "")
+            call.fail(kind, "should deal one card to each player in every round.", about="uneven", turn=0, at=at)
         first, second = settled(first, value_of(dealt[1])), settled(second, value_of(dealt[2]))
-    if max(first, second) <= 21:
-        facts = f"stopped when the totals were {first} and {second}, but nobody is past 21."
-        call.fail(Kind.TURNS, facts, about="stopped", turn=0)
     return first, second
 
 
@@ -378,10 +384,6 @@ def totals_by_round(call: Call, add: Callable[[int, int], int] = settled) -> lis
     return history[1::2]
 
 
-def first_totals_past_21(call: Call) -> list[int]:
-    return next(totals for totals in totals_by_round(call) if max(totals) > 21)
-
-
 def stops_as_if_an_ace_were_fixed(call: FailedCall) -> bool:
     """Whether the game would have stopped just where it did, had every ace scored 1, or every ace 11."""
     deals = deals_in(call)
@@ -394,49 +396,46 @@ def stops_as_if_an_ace_were_fixed(call: FailedCall) -> bool:
     return False
 
 
-def numbers_held(call: Call) -> list[int]:
-    """Those in the function's variables: alone, in a list, or in a dictionary with one for each player."""
-    values = []
-    for value in call.run.variables.values():
-        if isinstance(value, dict) and len(value) == 2:
-            value = list(value.values())
-        values += value if isinstance(value, list) else [value]
-    return [value for value in values if type(value) is int]
-
-
 def total_kept_wrongly(call: FailedCall) -> str | None:
-    if call.problem not in ("went on", "stopped", "winner") or stops_as_if_an_ace_were_fixed(call):
+    """The first total that the game should have reached, and that no part of any line ever gave."""
+    record = call.run.record
+    if call.problem not in ("went on", "stopped", "winner") or not record.is_whole or not record.steps:
         return None
-    held = numbers_held(call)
-    for player in (1, 2):
-        total = reduce(settled, [value_of(card) for who, card in deals_in(call) if who == player], 0)
-        if held and total not in held:
-            return (
-                f"Player {player}'s cards come to {total}, but none of your variables does. Look at the line that "
-                "updates that total: what goes in, and where is the result stored?"
-            )
+    scenes = [step.after for step in record.steps if step.code.co_name not in call.student.exercise.uses]
+    held = {number for scene in scenes for value in scene.scopes[-1].variables.values() for number in numbers_of(value)}
+    totals = {1: 0, 2: 0}
+    for player, card in deals_in(call):
+        if max(totals.values()) > 21 and player == 1:
+            break
+        totals[player] = settled(totals[player], value_of(card))
+        if totals[player] not in held:
+            facts = f"After the {name_of(card)}, player {player} has {totals[player]}, but no variable ever held that."
+            return f"{facts}\n{update_for(call, card)}".strip()
     return None
 
 
-def stumbles_on_a_pair(call: FailedCall) -> bool:
-    return call.raised(KeyError, "('") or call.raised(Exception, "tuple")
+def update_for(call: Call, card: Card) -> str:
+    """The line that gave this card to `update_hand_value`."""
+    for step in call.run.record.steps:
+        for node in step.values:
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == "update_hand_value":
+                if name_of(card) in [step.values[each].value for each in node.args if each in step.values]:
+                    return f"{cite(step)} ran for that card{because(values(step, [*node.args[:2], node]))}"
+    return ""
+
+
+def numbers_of(value: object) -> list[int]:
+    """A total may stand alone, in a list, or in a dictionary with one for each player."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+    return [item for item in items if type(item) is int] if len(items) <= 2 else []
 
 
 main.mistakes += [
     Mistake("deck_from_elsewhere", on="no deck", say="Look at where `deck` comes from. Each game needs a new one."),
-    Mistake("totals_never_grow", on=Kind.ERROR,
-            when=lambda call: call.raised(KeyError, "popitem") or len(deals_in(call)) > 50,
-            say="The loop never saw a total past 21. Follow a new total from where it is worked out: is it stored in "
-                "a name that the loop tests?"),
-    Mistake("pair_not_unpacked", on=Kind.ERROR, wrote=r"(?m)^ *\w+ = \w+\.popitem\(\)", when=stumbles_on_a_pair,
-            say="`popitem` gives two things in a tuple, the card's name and its value. This line takes that for one "
-                "of them. Put two names before the `=`."),
     Mistake("deals_in_other_words", on="wording",
             say="The check follows the game by those lines, so it needs one for each card as it is dealt."),
     Mistake("deals_not_announced", on="silent", when=lambda call: call.came,
             say="Cards leave the deck, but their names are never printed. Which of your variables holds the name?"),
-    Mistake("deals_not_announced", on="silent",
-            say="No card left the deck either. Does the part that deals run at all? Try its condition by hand."),
     Mistake("card_dealt_twice", on="repeat", when=lambda call: call.kind is Kind.REPEATED,
             say="`create_deck()` was called more than once, which brings dealt cards back. Look at where that call "
                 "is."),
@@ -446,38 +445,24 @@ main.mistakes += [
             say="Only one player's cards are announced. Does each player have a `print`, with their own number?"),
     Mistake("round_unfinished", on="uneven", when=lambda call: deals_in(call)[0][0] == deals_in(call)[1][0],
             say="One player got two cards in a row. The players take turns, a card each. What does one pass do?"),
-    Mistake("round_unfinished", on="uneven",
-            say="Both players get their card before the totals are tested. Look at each `print`, and for an early "
-                "exit."),
-    Mistake("total_kept_wrongly", wrote=r"\+=? update_hand_value\(", when=total_kept_wrongly,
-            say="`update_hand_value` returns the whole new total. Adding it to the old one counts cards twice."),
-    total_kept_wrongly,
     Mistake("stops_on_21", on="stopped", when=lambda call: 21 in totals_by_round(call)[-1],
             say="Exactly 21 is not past 21. Look at each comparison that can end the game."),
-    Mistake("one_round_only", on="stopped", when=lambda call: len(deals_in(call)) == 2,
-            say="Only one round was dealt. Look for an `if` that should be a loop, or a `return` inside the loop."),
     Mistake("ace_not_settled", when=stops_as_if_an_ace_were_fixed,
             say="An ace seems to have had the wrong value. Is each total kept by `update_hand_value`, with the "
                 "card's name?"),
-    Mistake("loop_watches_one_total", on="went on", when=lambda call: min(first_totals_past_21(call)) <= 21,
-            say="One player was past 21 and the game went on. Look at the loop's condition, and at how that total is "
-                "kept."),
-    Mistake("loop_ends_early", on="stopped",
-            say="The loop ended while both players were still in. Try its condition by hand with these two totals."),
+    total_kept_wrongly,
     Mistake("result_in_other_words", on="winner", when=lambda call: not call.came and call.quoted,
             say="The check reads only those three lines. `winner` returns them, so print what it gives you."),
-    Mistake("result_misreported", on="winner", when=lambda call: not call.came,
-            say="`winner` only returns its string. Is it called after the loop, and printed?"),
     Mistake("result_misreported", on="winner", when=lambda call: len(call.came) > 1,
-            say="A result is printed in every round. Look at the indentation of that line."),
-    Mistake("result_misreported", on="winner",
-            say="The rounds were right, so look at the last step: which totals decide the winner, and in which order?"),
+            say="More than one result is printed, but a game has only one."),
 ]  # fmt: skip
 
 
 @lesson.exercise(
     "deck",
     cases=["A♠ 7♥ K♦", "5♣ 10♥ Q♠ 2♦", "9♦", " ".join(new_deck())],
+    generate=lambda chance: " ".join(cards_of(chance, 6, 9)),
+    generated=5,
     hints=[
         "`random.choice` picks from a list, and `list(deck)` is a list of the keys.",
         "`deck.pop(key)` removes one card and returns its value.",
@@ -509,9 +494,6 @@ deal_random.mistakes += [
     Mistake("choice_needs_a_list", when=chooses_by_position,
             say="A dictionary has no positions to choose from, and nor do its keys. How can you make a list of the "
                 "keys?"),
-    Mistake("looked_up_after_removal",
-            when=lambda call: any(call.raised(KeyError, name) for name in call.before[0] if name not in call.after[0]),
-            say="That card had already been removed when this line asked for it. When should you read its value?"),
     Mistake("pop_gives_one_value", raises=(TypeError, "cannot unpack non-iterable int"),
             say="A lookup or `pop` gives the value alone. Where do you already have the name?"),
     Mistake("not_a_pair", on=Kind.RESULT, when=lambda call: isinstance(call.result, tuple),
@@ -519,11 +501,6 @@ deal_random.mistakes += [
     Mistake("not_a_pair", on=Kind.RESULT, when=lambda call: call.result is not None,
             say="It should return two things with a comma between them, and no square brackets. Look at your "
                 "`return`."),
-    Mistake("chosen_card_stays", on=Kind.ARGUMENTS, when=lambda call: same(call.after, call.before),
-            say="The card is still in the caller's dictionary, so it could be dealt again. Do you remove it from "
-                "`deck` itself, or only from a list or copy?"),
-    Mistake("chosen_card_stays", on=Kind.ARGUMENTS,
-            say="Exactly the card that is returned should leave. Look at each line that removes something."),
     Mistake("not_random", on="not random", when=lambda call: len(call.came) == 1,
             say="Nothing random decides the card. `popitem` always takes the last one. Where does your random choice "
                 "go?"),

@@ -1,11 +1,13 @@
 """Lesson 1: mutability, with pop and append. An ace always scores 11."""
 
 from itertools import pairwise
+from random import Random
 
 from blackjack_helpers import lent
 from blackjack_helpers.checks.call import Call, FailedCall, Student, same
 from blackjack_helpers.checks.lesson import Kind, Lesson, Mistake
 from blackjack_helpers.checks.shared_rules import dealing, decks, hit_or_stand
+from blackjack_helpers.checks.shared_rules.chance import cards_of, deck_of, players_hand
 from blackjack_helpers.game.cards import RANKS, Card, high_total, new_deck
 from blackjack_helpers.pictures.values import brief
 from blackjack_helpers.runner.reading import YOU
@@ -96,19 +98,13 @@ make_deck.mistakes += [
     Mistake("card_not_a_string", on="item",
             when=lambda call: isinstance(call.came, list | tuple) and len(call.came) == 2,
             say="The rank and the suit are kept as two things. Which operator joins two strings into one?"),
-    Mistake("card_not_a_string", on="item", when=lambda call: isinstance(call.came, list | tuple),
-            say="A whole list was added as one item. Look at what you `append`: it should be one card."),
-    Mistake("not_a_list", on=Kind.RESULT, when=lambda call: isinstance(call.came, str | tuple | set | dict),
-            say=lambda call: (
-                f"That is a {type(call.came).__name__}. Look at how the deck starts out, and at what follows `return`."
-            )),
     Mistake("look_alike_suits", on="cards", when=lambda call: LOOK_ALIKES & set("".join(call.came)),
             say="One of your suit symbols only looks like ours. Try copying these four: ♠ ♥ ♦ ♣"),
     Mistake("suits_left_out", on="cards", when=lambda call: call.came and all(card in RANKS for card in call.came),
             say="These are ranks with no suits. Look at what you add: does it use both loops' variables?"),
     Mistake("suits_left_out", on="cards",
             when=lambda call: call.came and all(len(card) == 1 or card in RANKS for card in call.came),
-            say="Ranks and suits went in as separate items. `+=` splits a string up. Try adding one whole card."),
+            say="Ranks and suits went in as separate items. A card is one string that holds both."),
     Mistake("suit_first", on="cards",
             when=lambda call: call.came and all(card[1:] + card[:1] in call.expected for card in call.came),
             say="The suit comes before the rank. Look at the order in which you join them."),
@@ -147,9 +143,6 @@ def shuffled_deck(student: Student) -> None:
 
 
 shuffled_deck.mistakes += [
-    Mistake("keeps_result_of_shuffle", on=Kind.RESULT, wrote=r"(return|=) (random\.)?shuffle\(",
-            when=lambda call: call.result is None,
-            say="`random.shuffle` changes the list that it is given, and returns None. What exactly do you return?"),
     Mistake("shuffle_as_a_method", raises=(AttributeError, "'list' object has no attribute 'shuffle'"),
             say="`shuffle` belongs to `random`, not to a list. Look at how the example above calls it."),
     Mistake("never_shuffled", on="same order",
@@ -168,6 +161,12 @@ def picked_with_repeats(call: FailedCall) -> str | None:
     return None
 
 
+def deck_and_hand(chance: Random) -> tuple[list[Card], list[Card]]:
+    cards = cards_of(chance, 1, 12)
+    size = chance.randint(1, len(cards))
+    return cards[:size], cards[size:]
+
+
 @lesson.exercise(
     "deck",
     "hand",
@@ -177,6 +176,8 @@ def picked_with_repeats(call: FailedCall) -> str | None:
         (["5♥"], ["J♦", "4♠", "8♣", "A♦", "10♥"]),
         (new_deck()[2:], ["A♠", "2♠"]),
     ],
+    generate=deck_and_hand,
+    generated=30,
     mistakes=dealing.MISTAKES,
     hints=[
         "Two things happen: the deck loses its last card, and the hand gains it.",
@@ -188,15 +189,6 @@ def deal_card(student: Student, deck: list[Card], hand: list[Card]) -> None:
     student(deck, hand).should_leave(deck[:-1], hand + deck[-1:])
 
 
-deal_card.mistakes += [
-    Mistake("nothing_changed", on=Kind.ARGUMENTS, when=lambda call: same(call.after, call.before),
-            say="Neither of the caller's lists changed. Which methods change a list in place, and do you call them on "
-                "these two lists?"),
-    Mistake("too_many_cards", when=lambda call: len(dealing.gained(call)) > 1,
-            say="More than one card was dealt. Look for a loop or a repeated line."),
-]  # fmt: skip
-
-
 @lesson.exercise(
     "hand",
     cases=[
@@ -205,6 +197,8 @@ deal_card.mistakes += [
         *(hand.split() for hand in ["2♦ 3♥ 4♠", "A♠ 5♦ 10♣", "5♣ 9♥ A♦", "K♥ Q♠ 4♦", "4♣ 2♦ 8♠ 6♥ 3♣ 10♠ J♦"]),
         new_deck(),
     ],
+    generate=lambda chance: cards_of(chance, 2, 8),
+    generated=60,
     hints=[
         "Start with one card. Its rank is everything but the last character, and a slice gives you that.",
         "There are three kinds of rank: an ace, a face card, and digits that `int()` can convert.",
@@ -222,33 +216,19 @@ def misscored(call: FailedCall) -> dict[str, object]:
     return {rank: score for rank, score in scores.items() if not same(score, high_total([rank + "♠"]))}
 
 
-def converted_too_soon(call: FailedCall) -> str | None:
-    if call.raised(ValueError, "invalid literal"):
-        given = str(call.run.error).rpartition(": ")[2]
-        if set(given) & set("♠♥♦♣") or given == "''":
-            return f"`int()` was given {given}, which is not the rank. Print your slice: what does it keep?"
-        return (
-            f"The letter {given} reached `int()`, so no test above kept it away. Print your tests' values for this "
-            "card, and check that only an `else` converts."
-        )
-    return None
-
-
 def a_rank_scores_wrongly(call: FailedCall) -> str | None:
     wrong = misscored(call)
     scores = [score for score in wrong.values() if isinstance(score, int)]
     if not wrong or len(scores) < len(wrong):
         return None
     if wrong == {"10": 0}:
-        return "A ten matches none of your tests. How many characters long is its rank, and how many do you look at?"
+        return "A ten scores nothing. How many characters long is its rank, and which of your tests should it meet?"
     if wrong == {"10": 1}:
         return "It looks as if '10♠' counted as 1. How many characters long is the rank of a ten?"
     if len(wrong) >= 8 and len(set(scores)) == 1 and scores[0] in (10, 11):
-        return f"Every number card scores {scores[0]}. Print your tests' values for a 5: can they be false?"
+        return f"Every number card scores {scores[0]}. Can your tests be false for a 5?"
     if len(wrong) >= 12 and len(set(scores)) == 1:
-        return (
-            f"Any one card scores {scores[0]}. Print the rank and the total in your loop: is each card's value added?"
-        )
+        return f"Any one card scores {scores[0]}."
     offsets = {score - high_total([rank + "♠"]) for rank, score in zip(wrong, scores, strict=True)}
     if len(wrong) == 13 and len(offsets) == 1:
         return (
@@ -258,15 +238,9 @@ def a_rank_scores_wrongly(call: FailedCall) -> str | None:
     if set(wrong) == {"A"} and wrong["A"] == 1:
         return "An ace counted as 1. In this lesson it always scores 11."
     if set(wrong) == {"A"}:
-        return (
-            f"An ace counted as {wrong['A']}. Follow 'A♠' through your tests: which branch does it "
-            "take, and what is added?"
-        )
+        return f"An ace counted as {wrong['A']}."
     rank = next(rank for rank in wrong if rank != "A")
-    return (
-        f"By itself, '{rank}♠' counts as {wrong[rank]}. Follow that card through your tests: which lines add "
-        "to the total?"
-    )
+    return f"By itself, '{rank}♠' counts as {wrong[rank]}."
 
 
 def ace_is_flexible(call: FailedCall) -> str | None:
@@ -284,27 +258,16 @@ def ace_is_flexible(call: FailedCall) -> str | None:
 
 
 hand_points.mistakes += [
-    Mistake("hand_changed", when=lambda call: not same(call.after, call.before),
-            say="Counting changed the caller's hand. Look for `pop`, `remove`, `append`, `sort` or `hand[...] =`."),
-    converted_too_soon,
     Mistake("card_skipped", acts_like=lambda hand: high_total(hand[1:]),
             say="The first card is never counted. Look at where your loop starts and stops."),
     Mistake("card_skipped", acts_like=lambda hand: high_total(hand[:-1]),
             say="The last card is never counted. Look at where your loop starts and stops."),
-    Mistake("hand_taken_for_a_card", raises=(TypeError, "int() argument"),
-            when=lambda call: "'list'" in str(call.run.error),
-            say="`int()` was given a list. Look at what you slice: should that be the whole hand, or one card?"),
     a_rank_scores_wrongly,
-    Mistake("only_one_card_counts", acts_like=lambda hand: high_total(hand[:1]),
-            say="Only the first card counts. Look at the indentation of `return`: when does the function end?"),
     Mistake("only_one_card_counts", acts_like=lambda hand: high_total(hand[-1:]),
             say="Only the last card counts. Does each pass add to the total, or start it again?"),
     ace_is_flexible,
     Mistake("repeats_ignored", on=Kind.RESULT, only_when=lambda hand: len(decks.ranks_of(hand)) < len(hand),
             say="It goes wrong only when a rank comes twice. Does every card get its turn?"),
-    Mistake("total_not_carried", on=Kind.RESULT,
-            when=lambda call: isinstance(call.result, int) and len(call.before[0]) > 1 and not misscored(call),
-            say="Each card scores correctly by itself, so the adding up goes wrong. Print the total on each pass."),
 ]  # fmt: skip
 
 
@@ -323,6 +286,8 @@ hand_points.mistakes += [
         "A♠ A♥",
         "2♠ 2♥ 3♦ 2♣ 3♥ 4♠ 2♦ 3♣",
     ],
+    generate=lambda chance: " ".join(players_hand(chance, deck_of(chance), high_total)),
+    generated=20,
     uses={"make_deck": new_deck, **{name: getattr(lent, name) for name in lent.__all__}},
     mistakes=hit_or_stand.MISTAKES,
     hints=[
@@ -339,3 +304,12 @@ def play_blackjack_hand(student: Student, cards: str) -> None:
     hand = hit_or_stand.hand_at_the_end(call, hand)
     hit_or_stand.should_say_total(call, YOU, hand)
     hit_or_stand.should_deal(call, len(hand))
+
+
+play_blackjack_hand.mistakes += [
+    Mistake("opening_cards_miscounted", on="hand", when=lambda call: 0 < hit_or_stand.cards_taken(call, "") != 2,
+            say=lambda call: (
+                f"A hand starts with two cards, but {hit_or_stand.cards_taken(call, '')} left the deck before the "
+                "first question."
+            )),
+]  # fmt: skip

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from itertools import groupby, product
+from random import Random
 from statistics import fmean
 from typing import Any
 
 from blackjack_helpers import lent
 from blackjack_helpers.checks.call import Call, FailedCall, Student, same
 from blackjack_helpers.checks.lesson import Kind, Lesson, Mistake
+from blackjack_helpers.checks.shared_rules.chance import cards_of
 from blackjack_helpers.game.cards import RANKS, Card, new_deck
 from blackjack_helpers.game.odds import PERFECT_MOVES, house_edge, square_costs
 from blackjack_helpers.game.scoring import POINTS
@@ -23,6 +25,7 @@ from blackjack_helpers.runner.state import swapped
 DealerHands = list[tuple[int, int]]
 
 GOAL = 0.015
+ITEMS: list[list[Hashable]] = [["win", "loss", "push", "Win", "bust"], [0, 1, 2, 21], [-1.0, 0.0, 1.5]]
 
 lesson = Lesson("06_strategy")
 
@@ -99,15 +102,6 @@ def read_before_stored(call: FailedCall) -> str | None:
     return None
 
 
-def counts_one_item(call: FailedCall) -> bool:
-    student, items = call.student, call.before[0]
-    if len(items) < 2 or any(student.failure_on([item]) for item in items):
-        return False
-    return student.fits(lambda items: student.result(items[:1])) or student.fits(
-        lambda items: student.result(items[-1:])
-    )
-
-
 def is_rounded(call: FailedCall) -> bool:
     def shortened(value: Any, digits: int) -> Any:
         return {key: round(value[key], digits) for key in value} if isinstance(value, dict) else round(value, digits)
@@ -121,28 +115,6 @@ def divides_to_whole_numbers(call: FailedCall) -> bool:
     return all(type(value) is int for value in values) and any(step.argrepr in ("//", "//=") for step in steps)
 
 
-list_changed = Mistake(
-    "list_changed",
-    on=Kind.ARGUMENTS,
-    say="It changed the caller's list, and only needs to read it. Look for `pop`, `remove`, `append` or `sort`.",
-)
-not_a_dictionary = Mistake(
-    "not_a_dictionary",
-    on=Kind.RESULT,
-    when=lambda call: not isinstance(call.result, dict | None),
-    say="That is not a dictionary. Look at what follows `return`, and at how that variable starts out.",
-)
-nothing_stored = Mistake(
-    "nothing_stored",
-    acts_like=lambda _: {},
-    say="The dictionary stays empty. `get` only reads. Which line stores a value, with `[key] =`, and does it run?",
-)
-stops_after_one_item = Mistake(
-    "stops_after_one_item",
-    on=Kind.RESULT,
-    when=counts_one_item,
-    say="Only one item of the list counts. Look at which lines are inside the loop, and where `return` is.",
-)
 rounded = Mistake(
     "rounded",
     on=Kind.RESULT,
@@ -171,7 +143,8 @@ def tally(outcomes: list[Hashable]) -> dict[Hashable, int]:
         [-1.0, 1.5, 0.0, -1.0, 2.0, 0.0, -2.0],
         [],
     ],
-    mistakes=[list_changed, not_a_dictionary, nothing_stored],
+    generate=lambda chance: chance.choices(chance.choice(ITEMS), k=chance.randint(1, 10)),
+    generated=40,
     hints=[
         "Each different item becomes a key. Its value is how often you have seen it so far.",
         "The first time that you see an item, it has no count yet. `get` can give you a 0 to add to.",
@@ -198,7 +171,6 @@ count_outcomes.mistakes += [
     Mistake("counts_out_by_one", acts_like=lambda items: {key: items.count(key) - 1 for key in items}, say=OUT_BY_ONE),
     Mistake("counts_out_by_one", acts_like=lambda items: {key: items.count(key) + 1 for key in items}, say=OUT_BY_ONE),
     read_before_stored,
-    stops_after_one_item,
 ]  # fmt: skip
 
 
@@ -206,6 +178,11 @@ def shares(hands: DealerHands, counts: Callable[[int], bool] = lambda total: tot
     """Under each up card, the share of the totals that count."""
     by_card = groupby(sorted(hands), key=lambda hand: hand[0])
     return {up: fmean([counts(total) for _, total in group]) for up, group in by_card}
+
+
+def dealers_totals(chance: Random) -> DealerHands:
+    up_cards = chance.sample(UP_CARDS, 3)
+    return [(chance.choice(up_cards), chance.randint(17, 26)) for _ in range(chance.randint(1, 8))]
 
 
 @lesson.exercise(
@@ -218,8 +195,10 @@ def shares(hands: DealerHands, counts: Callable[[int], bool] = lambda total: tot
         [(4, 22), (4, 22), (7, 17), (4, 18), (7, 17), (7, 26), (7, 17)],
         [(up, 17 + (up * turn) % 9) for turn in range(7) for up in UP_CARDS],
     ],
+    generate=dealers_totals,
+    generated=40,
     uses={"count_outcomes": tally},
-    mistakes=[list_changed, not_a_dictionary, nothing_stored, rounded],
+    mistakes=[rounded],
     hints=[
         "For each up card you need two counts: how many hands it had, and how many of those went past 21.",
         "Keep two dictionaries, and divide only after the loop. An up card may have no busts at all.",
@@ -318,7 +297,9 @@ def odd_keys(call: FailedCall) -> str | None:
 @lesson.exercise(
     "weak_cards",
     cases=[[2, 3, 4, 5, 6], [4, 6], [11, 7, 10], []],
-    mistakes=[list_changed, not_a_dictionary, nothing_stored, odd_keys],
+    generate=lambda chance: chance.sample(UP_CARDS, chance.randint(1, 10)),
+    generated=15,
+    mistakes=[odd_keys],
     hints=[
         "There are 5 totals and 10 up cards, and you need each with each. Remember how you built a deck.",
         "`range` stops before its end. Inside both loops, `in` tells you whether the up card is in the list.",
@@ -371,7 +352,7 @@ def wrong_moves(call: FailedCall) -> str | None:
 @lesson.exercise(
     cases=[()],
     uses={"make_strategy": standing_against},
-    mistakes=[not_a_dictionary, odd_keys],
+    mistakes=[odd_keys],
     hints=[
         "Draw your strategy and read the numbered squares. Try another move in the first, and draw it again.",
         "A square's neighbours often want the same move, so change a whole row with a loop. When is one more card "
@@ -455,8 +436,10 @@ def average_payout(deck: list[Card], wins: float = 2, loses: float = -1) -> floa
         ["J♣", "J♦", "7♠", "7♥", "7♣", "K♦", "3♠"],
         new_deck(),
     ],
+    generate=lambda chance: cards_of(chance, 2, 10),
+    generated=40,
     uses={"count_outcomes": tally},
-    mistakes=[list_changed, whole_number_division, rounded, stops_after_one_item],
+    mistakes=[whole_number_division, rounded],
     hints=[
         "Imagine making the bet once for each card in the list. How many chips would you be up or down in all?",
         "The rank is everything but a card's last character. Four ranks win, and every other loses.",
@@ -489,7 +472,7 @@ def wrong_payout(call: FailedCall) -> str | None:
     wins, loses = call.student.result(["K♠"]), call.student.result(["5♠"])
     if isinstance(wins, int | float) and isinstance(loses, int | float) and (wins, loses) != (2, -1):
         if wins == loses and call.student.fits(lambda deck: float(wins)):
-            return "Every card gets the same result. Print the rank that you test, and look at each side of any `or`."
+            return "Every card gets the same result."
         if call.student.fits(lambda deck: average_payout(deck, wins, loses)):
             return f"A king counts as {wins:g} and a five as {loses:g}. Look again at what the bet wins and loses."
     return None
@@ -498,11 +481,7 @@ def wrong_payout(call: FailedCall) -> str | None:
 def rank_misjudged(call: FailedCall) -> str | None:
     if call.problem == Kind.RESULT and len(call.before[0]) == 1 and call.result in (2, -1):
         card = call.before[0][0]
-        question = (
-            "Print its rank: is it the two-character string that you test for?"
-            if card[:2] == "10"
-            else "Which ranks are worth 10?"
-        )
+        question = "Its rank is a string of two characters." if card[:2] == "10" else "Which ranks are worth 10?"
         return f"'{card}' is counted as a {'win' if call.result == 2 else 'loss'}. {question}"
     return None
 
@@ -513,8 +492,6 @@ insurance_profit.mistakes += [
     *map(divided_by, (4, 13, 52)),
     Mistake("part_of_the_sum_divided", acts_like=lambda deck: average_payout(deck, wins=2 * len(deck)),
             say="Only the losses are divided, because `/` comes before `+` and `-`. What makes a sum come first?"),
-    Mistake("one_card_averaged", acts_like=lambda deck: total_payout(deck[:1]) / len(deck),
-            say="Only the first card counts. Look at the indentation of `return`: when does the function end?"),
     Mistake("one_card_averaged", acts_like=lambda deck: total_payout(deck[-1:]) / len(deck),
             say="Only the last card counts. Does each pass add to the total, or start it again?"),
     wrong_payout,

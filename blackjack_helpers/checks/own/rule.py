@@ -47,7 +47,7 @@ def _should_print(call: Call, expected: list[str]) -> None:
         if theirs != wanted:
             where = f" on line {number}" if max(len(came), len(expected)) > 1 else ""
             facts = f"printed {_quoted(theirs)}{where}, but should print {_quoted(wanted)}."
-            call.fail(Kind.PRINTED, facts, came, expected)
+            call.fail(Kind.PRINTED, facts, came, expected, at=theirs or "")
 
 
 def _quoted(line: str | None) -> str:
@@ -63,11 +63,6 @@ MISTAKES: list[Function] = [
     Mistake("printed_wording_differs", on=Kind.PRINTED,
             when=lambda call: squeezed("".join(call.came)) == squeezed("".join(call.expected)),
             say="What is printed must match exactly. Compare the capitals, spaces, punctuation and line breaks."),
-    Mistake("argument_changed", on=Kind.ARGUMENTS, when=lambda call: call.expected == call.before,
-            say="It changes what it was given, and the caller sees that change. Which line changes it in place?"),
-    Mistake("argument_unchanged", on=Kind.ARGUMENTS, when=lambda call: call.after == call.before,
-            say="What it was given is just as before. Look for the line that should change it in place: is it "
-                "reached, and does it work on the parameter itself?"),
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from blackjack_helpers.checks.call import FailedCall
 from blackjack_helpers.checks.lesson import Function, Kind, Mistake
 from blackjack_helpers.game.cards import Card
 from blackjack_helpers.game.scoring import POINTS
+from blackjack_helpers.runner.rows import is_card
 
 HandDict = dict[str, Any]
 
@@ -50,12 +51,6 @@ def uses_a_hand_as_a_list(call: FailedCall) -> bool:
     return by_position or appended or counted_keys or any(call.raised(TypeError, phrase) for phrase in phrases)
 
 
-def has_cards_that_are_no_list(call: FailedCall) -> bool:
-    on_a_string = call.raised(TypeError, "given a str") or call.raised(TypeError, "concatenate str")
-    hands = [*call.run.variables.values()] if on_a_string else hands_left(call)
-    return any(isinstance(hand, dict) and not isinstance(hand.get("cards", []), list) for hand in hands)
-
-
 def keys_differ(call: FailedCall) -> str | None:
     for hand in hands_left(call):
         if isinstance(hand, dict) and (odd := sorted(map(repr, hand.keys() ^ set(KEYS)))):
@@ -63,37 +58,23 @@ def keys_differ(call: FailedCall) -> str | None:
     return None
 
 
-def not_a_card(call: FailedCall) -> str | None:
-    held = [card for hand in hands_left(call) if isinstance(hand, dict) for card in hand["cards"]]
-    if odd := [card for card in held if not (isinstance(card, str) and card in POINTS)]:
-        if odd[0] is None:
-            return "None went in as a card. `deal_card` adds the card itself and returns None. Give it its own line."
-        if isinstance(odd[0], str):
-            return "A card was broken into characters. `+=` and `list()` do that to a string. What adds one whole item?"
-        return "Something other than a card went into 'cards'. Print what you add: is it one string?"
-    return None
+def holds_what_is_no_card(call: FailedCall) -> bool:
+    return any(not is_card(card) for hand in hands_left(call) for card in hand["cards"])
 
 
 READING: list[Function] = [
     Mistake("hand_used_as_cards", when=uses_a_hand_as_a_list,
             say="A hand is a dictionary, and this line uses it as a list of cards. Under which key are its cards?"),
     Mistake("list_used_as_hand", raises=(TypeError, "list indices must be integers or slices, not str"),
-            say="This line looks up a key in a list, and only a dictionary has keys. Print the value before the "
-                "bracket."),
+            say="This line looks up a key in a list, and only a dictionary has keys."),
 ]  # fmt: skip
 CHANGING: list[Function] = [
     *READING,
     keys_differ,
-    Mistake("cards_not_a_list", when=has_cards_that_are_no_list,
-            say="A hand's 'cards' should be a list, even when it holds one card. Print what you store under that "
-                "key: is it a bare string, or the None that `append` and `deal_card` return?"),
-    not_a_card,
+    Mistake("not_a_card", when=holds_what_is_no_card, say="Each item under 'cards' should be one whole card."),
     Mistake("card_still_in_deck", on=Kind.ARGUMENTS,
             when=lambda call: call.after[0] == call.before[0] and call.after[1] == call.expected[1],
-            say="The cards are right, but the deck did not get shorter. An index only reads. What takes a card out?"),
+            say="The cards are right, but the deck did not get shorter."),
     Mistake("dealt_to_the_deck", when=lambda call: len(call.after[0]) > len(call.before[0]),
             say="The deck got longer. Look at the order of the two lists that you give to `deal_card`."),
-    Mistake("returned_instead", on=Kind.ARGUMENTS,
-            when=lambda call: call.after[1] == call.before[1] and isinstance(call.result, list | dict),
-            say="It returns a result, and leaves what it was given as it was. Which line should change that in place?"),
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 from blackjack_helpers.checks.call import Call, FailedCall
 from blackjack_helpers.checks.lesson import Function
-from blackjack_helpers.runner.hands import TRIAL_CARDS, stacked
+from blackjack_helpers.checks.shared_rules.stacking import LOW_CARDS, stacked
 from blackjack_helpers.runner.reading import cards_in, squeezed, without_cards
 
 FOR_A_HIT = ("Y", "yes", "Yes", "YES", "h", "H", "hit", "Hit", "HIT", "1", "t", "twist")
@@ -12,7 +12,7 @@ THE_CHECK_TYPES = "The check types y for a card and n to stop, as the Hit and St
 
 def tried(call: Call, *answers: str) -> Call:
     """The same game on low cards, so that only an answer can end it."""
-    return call.student.attempt(stacked(TRIAL_CARDS), answers=answers)
+    return call.student.attempt(stacked(LOW_CARDS), answers=answers)
 
 
 def hits_on(call: Call, answer: str) -> bool:

@@ -89,7 +89,7 @@ class GradedCell:
         is_hidden = line not in map(str.strip, self.visible.split("\n"))
         outcome.place = last_place(entry for entry in frames if entry[0].f_code.co_filename != TEST_FILE)
         outcome.error = None if outcome.stopped else error
-        mistake, advice = explain(outcome, self.names) or (None, "")
+        mistake, advice, _ = explain(outcome, self.names) or (None, "", "")
         what = f"failed. {str(error)[:300]}" if isinstance(outcome.error, AssertionError) else ending(outcome)
         facts = f"A {'hidden test' if is_hidden else 'test'} of {title} {what}".strip()
         shown = ["" if is_hidden else line, self.last_call and f"The last call was {self.last_call}", outcome.place]

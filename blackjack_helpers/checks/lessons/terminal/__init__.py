@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from blackjack_helpers import lent
@@ -13,6 +14,7 @@ from blackjack_helpers.checks.lessons.terminal import drawings, drawn_game, save
 from blackjack_helpers.checks.lessons.terminal.drawn_game import letter
 from blackjack_helpers.checks.lessons.terminal.saved_files import close_files, contents, file_text, parsed, start_with
 from blackjack_helpers.checks.shared_rules import against_dealer, hit_or_stand
+from blackjack_helpers.checks.shared_rules.chance import cards_of, deck_of, played, players_hand
 from blackjack_helpers.checks.shared_rules.endings import GAMES
 from blackjack_helpers.checks.stand_ins import imitating
 from blackjack_helpers.game.cards import Card, high_total, new_deck, rank_of, value_of
@@ -22,12 +24,14 @@ from blackjack_helpers.pictures.text_cards import card_lines
 from blackjack_helpers.pictures.values import brief, counted
 from blackjack_helpers.runner import Console, Stop, ending
 
-lesson = Lesson("04_terminal", opens_files=True)
+TOOLS = ("print_hand", "in_words", "ask_letter", "record_hand", "print_profile")
+lesson = Lesson("04_terminal", opens_files=True, tools=TOOLS)
 
 Profile = dict[str, int]
 
 RESULTS = ("win", "loss", "push")
-TOOLS = ("print_hand", "in_words", "ask_letter", "record_hand")
+NAMES = ["sam", "Sam", "Zoë", "McKay", "Ada Mae", "version"]
+PATHS = ["club.json", "my game.json", "record.txt"]
 MOST_HANDS = 50
 A_HAND = "(a hand is played)"
 PROFILES_FILE = "profiles.json"
@@ -133,6 +137,7 @@ lesson.prediction(
         *hands("9♣ A♥ 2♦", "K♣ Q♦ A♥", "K♣ A♦ 9♥ 5♠", "A♠ A♥", "A♦ 9♣ A♥", "A♦ A♥ K♣", "A♠ A♥ A♦ A♣"),
         *hands("A♠ A♥ 9♦ A♣ 8♠", "A♣ K♦ A♠ Q♥", "7♣ 6♠ 4♦ 3♥"),
     ],
+    generate=lambda chance: cards_of(chance, 2, 7),
     uses={"hand_points": lent.hand_points},
     hints=[
         "Start from what `hand_points` gives, where every ace is 11. How much less is an ace that scores 1?",
@@ -169,20 +174,13 @@ def ace_dropped_wrongly(call: FailedCall) -> str | None:
     if call.result == high_total(call.before[0]) - 11:
         return "Eleven points came off, so the ace scores nothing. What should it still score?"
     if call.result == high_total(call.before[0]):
-        return "No ace dropped here, though the hand is bust. Does your code reach every card before it returns?"
+        return "No ace dropped here, though the hand is bust."
     return None
 
 
-callers_hand_changed = Mistake(
-    "callers_hand_changed",
-    when=lambda call: not same(call.after, call.before),
-    say="The caller's hand was changed. `append`, `pop`, `+=` and `[...] =` all work in place, even through a second "
-    "name for the list. Which of your lines changes it?",
-)
 best_points.mistakes += [
-    callers_hand_changed,
     Mistake("another_ace_rule", acts_like=high_total,
-            say="No ace ever drops to 1. Print your count of aces: a card is 'A♠', and never just 'A'."),
+            say="No ace ever drops to 1, even when the hand is bust."),
     Mistake("another_ace_rule", acts_like=low_total,
             say="Every ace scores 1, even where 11 fits. When should one drop?"),
     Mistake("another_ace_rule", acts_like=settled_when_dealt,
@@ -205,8 +203,8 @@ best_points.mistakes += [
         *hands("K♥ A♦", "A♠ A♦", "2♠ 4♦ A♣", "A♠ 6♦ K♣", "9♥ 7♦ A♣", "A♠ 5♦ K♣", "A♠ A♥ 5♦", "A♠ A♥ 5♦ K♣"),
         *hands("A♠ A♥ 6♦", "K♣ 7♦ A♥", "A♥ 9♣ K♦ 7♠"),
     ],
+    generate=lambda chance: played(deck_of(chance), lambda hand: best_total(hand) < chance.randint(12, 18)),
     uses={"hand_points": lent.hand_points, "best_points": best_total},
-    mistakes=[callers_hand_changed],
     hints=[
         "Get the total from `best_points`. Only a total of exactly 17 needs more thought.",
         "Work out a soft 17 with one more ten, and then a hard 17 with one more ten. How do the totals differ?",
@@ -220,17 +218,14 @@ def dealer_hits(student: Student, hand: list[Card]) -> None:
 
 
 dealer_hits.mistakes += [
-    Mistake("imagined_card_is_no_card",
-            when=lambda call: call.raised(KeyError, "'1'") or call.raised(ValueError, "invalid literal"),
-            say="Something in the list is not a whole card. An imagined card needs a suit too, and square brackets."),
     Mistake("not_true_or_false", on=Kind.RESULT, when=lambda call: type(call.result) in (str, int),
             say="It should return `True` or `False`, with no quotes. A comparison gives you one of those."),
     Mistake("another_dealers_rule", acts_like=lambda hand: best_total(hand) < 17,
-            say="This dealer stands on a soft 17 too. Print your test for a soft hand: is it ever true?"),
+            say="This dealer stands on a soft 17 too."),
     Mistake("another_dealers_rule", acts_like=lambda hand: must_hit(hand) and best_total(hand) != 16,
             say="This dealer stands on 16. Look at your comparison."),
     Mistake("another_dealers_rule", acts_like=lambda hand: best_total(hand) <= 17,
-            say="This dealer hits on every 17. Print your test for a soft hand: is it ever false?"),
+            say="This dealer hits on every 17."),
     Mistake("another_dealers_rule", acts_like=lambda hand: best_total(hand) < (18 if aces_in(hand) else 17),
             say="Any ace makes your 17 soft. Does the ace in this hand still score 11?"),
     Mistake("another_dealers_rule", acts_like=lambda hand: best_total(hand) < 17 or is_soft(hand),
@@ -238,13 +233,14 @@ dealer_hits.mistakes += [
     Mistake("another_dealers_rule", acts_like=lambda hand: not must_hit(hand),
             say="Every answer is the wrong way round. `True` means that the dealer takes a card."),
     Mistake("second_ace_overlooked", only_when=lambda hand: aces_in(hand) and high_total(hand) > 21,
-            say="It goes wrong only when an ace has dropped to 1. `hand_points` never does that. Where do you use it?"),
+            say="It goes wrong only when an ace has dropped to 1, which `hand_points` never lets it do."),
 ]  # fmt: skip
 
 
 @lesson.exercise(
     "card",
     cases=["A♠", "7♥", "K♣", "10♦", "##", *new_deck()[::3]],
+    generate=lambda chance: chance.choice(new_deck()),
     mistakes=drawings.MISTAKES,
     hints=[
         "Only three rows depend on the card. Start by slicing it into its rank and its suit.",
@@ -260,6 +256,8 @@ def card_rows(student: Student, card: Card) -> None:
 @lesson.exercise(
     "hand",
     cases=hands("A♠ 10♦", "K♣", "Q♣ ##", "9♥ 2♠ 7♦", "5♣ 5♣", "4♠ A♥ 3♦ 2♣ 6♥ J♠"),
+    generate=lambda chance: cards_of(chance, 1, 8),
+    generated=20,
     uses={"card_rows": card_lines},
     hints=[
         "However many cards there are, the picture has seven rows. Start with seven empty strings.",
@@ -281,9 +279,7 @@ hand_rows.mistakes += [
     Mistake("rows_never_stored", on="row", when=lambda call: call.came == "" and call.result[0],
             say="One row was never filled. Which positions does your loop reach? `range` stops before its end."),
     Mistake("rows_never_stored", on="row", when=lambda call: call.came == "",
-            say="The rows are still empty. `row = ...` only moves a name. Which line stores a string in the list?"),
-    Mistake("other_cards_drawn", when=lambda call: call.result == rows_of(call.before[0][:1]),
-            say="Only the first card is drawn. Is `return` inside the loop, or is a longer row never stored?"),
+            say="The rows are still empty. Which line stores a string in the list?"),
     Mistake("other_cards_drawn", when=lambda call: call.result == rows_of(call.before[0][-1:]),
             say="Only the last card is drawn. Does each card add to a row, or replace it?"),
     Mistake("other_cards_drawn", when=lambda call: call.result == rows_of(call.before[0][::-1]),
@@ -294,13 +290,18 @@ hand_rows.mistakes += [
             say=lambda call: (
                 f"It works for two cards, but this hand has {len(call.before[0])}. Does a loop visit each card once?"
             )),
-    callers_hand_changed,
     *drawings.MISTAKES,
 ]  # fmt: skip
 
 
 def answers_for(hand: Sequence[Card]) -> str:
     return ",".join("H" * (len(hand) - 2) + "S" * (best_total(hand) < 21))
+
+
+def hands_and_answers(chance: Random) -> tuple[str, str, str]:
+    deck = deck_of(chance)
+    player, dealer = players_hand(chance, deck, best_total), played(deck, must_hit)
+    return " ".join(player), " ".join(dealer), chance.choice([str.upper, str.lower])(answers_for(player))
 
 
 def tools_cell_not_run(call: FailedCall) -> str | None:
@@ -325,9 +326,11 @@ def tools_cell_not_run(call: FailedCall) -> str | None:
         ("J♣ 9♥", "5♠ A♥ K♦ 2♣", "S"),
         ("Q♥ 10♠", "A♣ J♦", "S"),
         ("A♥ Q♠", "K♠ A♦", ""),
-        ("4♣ 3♥ 8♦", "J♥ 9♠", "maybe,, h ,s"),
+        ("4♣ 3♥ 8♦", "J♥ 9♠", "h,s"),
         *((player, dealer, answers_for(player.split())) for player, dealer in GAMES),
     ],
+    generate=hands_and_answers,
+    generated=30,
     uses={
         **against_dealer.LENT,
         "hand_result": lent.hand_result,
@@ -343,7 +346,6 @@ def tools_cell_not_run(call: FailedCall) -> str | None:
         hit_or_stand.deck_replaced,
         hit_or_stand.card_repeated,
         hit_or_stand.never_asks,
-        hit_or_stand.deck_tampered_with,
     ],
     hints=[
         "Start from your lesson 3 game. Put `print_hand`, `best_points` and `ask_letter` in place of its old parts.",
@@ -362,7 +364,7 @@ def play_one_hand(student: Student, player_cards: str, dealer_cards: str, answer
     if files := [file.name for file in Path().iterdir()]:
         call.fail(Kind.SAVED, f"wrote to {files[0]}, but should touch no file.", about="file")
     drawn_game.should_follow_the_player(call, player, dealer, typed)
-    against_dealer.should_hide_second_card(call, dealer)
+    against_dealer.should_hide_second_card(call, player, dealer)
     drawn_game.should_introduce_the_dealer(call, dealer)
     is_settled = best_total(player) > 21 or is_blackjack(player)
     if not is_settled:
@@ -377,6 +379,12 @@ def play_one_hand(student: Student, player_cards: str, dealer_cards: str, answer
         hit_or_stand.should_deal(call, len(player) + len(dealer))
 
 
+def counts_and_outcome(chance: Random) -> tuple[list[int], str, bool]:
+    wins, losses, pushes = chance.choices([0, 0, 1, 2, 9, 19, 40], k=3)
+    result = chance.choice(RESULTS)
+    return [wins, losses, pushes, chance.randint(0, wins)], result, result != "loss" and chance.random() < 0.5
+
+
 @lesson.exercise(
     "profile",
     "result",
@@ -387,6 +395,8 @@ def play_one_hand(student: Student, player_cards: str, dealer_cards: str, answer
         ((9, 12, 4, 2), "push", True),
         ((0, 0, 0, 0), "loss", False),
     ],
+    generate=counts_and_outcome,
+    generated=40,
     hints=[
         "To add one to a count, look it up, add one, and store it under the same key.",
         "The result is `'loss'`, but its key is `'losses'`. Use `if` and `elif`, or a small dictionary, to choose.",
@@ -406,23 +416,7 @@ update_profile.mistakes += [
             say=lambda call: (
                 f"The keys are {', '.join(map(repr, call.before[0]))}. Compare them with the keys that you use."
             )),
-    Mistake("profile_not_changed", on=Kind.ARGUMENTS, when=lambda call: same(call.after, call.before),
-            say="The caller's profile is as it was. `wins = ...` and `profile = ...` only move a name, and a copy is "
-                "another dictionary. Which line stores a count under its key?"),
 ]  # fmt: skip
-
-
-@update_profile.mistake
-def count_out_of_step(call: FailedCall) -> str | None:
-    if call.problem != Kind.ARGUMENTS:
-        return None
-    before, after, expected = call.before[0], call.after[0], call.expected[0]
-    key = next(key for key in expected if not same(after.get(key), expected[key]))
-    if after.get(key) == before[key]:
-        return f"`'{key}'` should go up by one here. Which tests must be true for your code to reach that line?"
-    if after.get(key) == 1 != before[key] + 1:
-        return f"`'{key}'` was set to 1. Is the old count part of your sum? `=+` is not `+=`."
-    return f"`'{key}'` should be {expected[key]} here. Look at every line that stores it, and at when that line runs."
 
 
 @lesson.exercise(
@@ -432,6 +426,7 @@ def count_out_of_step(call: FailedCall) -> str | None:
         *[(10, 9, 0), (10, 10, 0), (7, 9, 4), (2, 1, 17), (0, 1, 19), (3, 0, 1), (0, 0, 0)],
         *[(20, 0, 0), (1, 0, 19), (0, 0, 20), (249, 250, 0), (199, 250, 0), (149, 250, 0), (99, 250, 0)],
     ],
+    generate=lambda chance: (chance.randint(0, 20), chance.randint(0, 25), chance.randint(0, 12)),
     hints=[
         "Follow the table from the top, with one test for each row.",
         "Deal with too few games, and with no losses, before you divide.",
@@ -445,8 +440,6 @@ def profile_rank(student: Student, wins: int, losses: int, pushes: int) -> None:
 
 
 profile_rank.mistakes += [
-    Mistake("no_losses_mishandled", raises=ZeroDivisionError, when=lambda call: not call.before[0]["losses"],
-            say="This player has no losses to divide by. Does your test for that come before the division?"),
     Mistake("no_losses_mishandled", on=Kind.RESULT,
             when=lambda call: not call.before[0]["losses"] and "-" not in (call.result, call.expected),
             say="This player has no losses. Look at that row of the table: it has two answers."),
@@ -462,11 +455,14 @@ profile_rank.mistakes += [
 def ratio_or_order_wrong(call: FailedCall) -> str | None:
     profile = call.before[0]
     if call.problem == Kind.RESULT and profile["losses"] and call.result in list(LOWEST_RATIOS):
-        return (
-            f"The ratio here is {profile['wins'] / profile['losses']:g}. Print yours. If it is the same, follow it "
-            "through your tests. A higher ratio passes the lower limits too, so which test has the last word?"
-        )
+        return f"The ratio of wins to losses here is {profile['wins'] / profile['losses']:g}."
     return None
+
+
+def some_profiles(chance: Random) -> dict[str, Profile]:
+    return {
+        name: profile_of(Record(*chance.choices(range(4), k=3))) for name in chance.sample(NAMES, chance.randint(1, 3))
+    }
 
 
 @lesson.exercise(
@@ -478,6 +474,8 @@ def ratio_or_order_wrong(call: FailedCall) -> str | None:
         ({"Łucja": profile_of(Record(4, 2)), 'O\'Neil "Ace"': profile_of(Record())}, "friends.json"),
         ({}, "nobody.json"),
     ],
+    generate=lambda chance: (some_profiles(chance), chance.choice(PATHS)),
+    generated=6,
     mistakes=saved_files.SAVING_MISTAKES,
     hints=[
         "First build a new dictionary with two keys, as in the example. The profiles are one of its values.",
@@ -513,6 +511,8 @@ def save_profiles(student: Student, profiles: dict[str, Profile], path: str) -> 
         ("older.json", '{"version": 0, "profiles": {}}'),
         ("damaged.json", '{"version": 1, "profiles": {"Sa'),
     ],
+    generate=lambda chance: (chance.choice(PATHS), file_text(some_profiles(chance))),
+    generated=6,
     mistakes=saved_files.LOADING_MISTAKES,
     hints=[
         "`read_note` has the right shape. Change what it returns for a missing file, and what it tests afterwards.",
@@ -541,6 +541,8 @@ def load_profiles(student: Student, path: str, text: str | None) -> None:
 
 @lesson.exercise(
     cases=[("Sam", "N"), ("Zoë", "Y,N"), ("Sam", "Y,Y,Y,N"), ("Ada Mae", "y,maybe,, Y ,n")],
+    generate=lambda chance: (chance.choice(NAMES), ",".join([*chance.choices("Yy", k=chance.randint(0, 4)), "n"])),
+    generated=3,
     uses={
         "shuffled_deck": lent.shuffled_deck,
         "update_profile": working_update,
@@ -559,12 +561,12 @@ def load_profiles(student: Student, path: str, text: str | None) -> None:
 def terminal_game(student: Student, name: str, answers: str) -> None:
     """A case is the name, then the answers to playing again. The hands are ours, so that their results are known."""
     typed = answers.split(",")
-    call, _ = played(student, [name, *typed])
+    call, _ = game_on(student, [name, *typed])
     if call.run.stopped:
         facts = "asked again, but should end after the answer n."
         call.fail(Kind.TURNS, facts, about="asked again", turn=len(typed) + 1)
     for count in range(len(typed) + 1):  # Stopping at each question shows that no hand waits to be saved.
-        call, decks = played(student, [name, *typed[:count]])
+        call, decks = game_on(student, [name, *typed[:count]])
         wanted, turn = 1 + list(map(letter, typed[:count])).count("Y"), len(call.run.turns) - 1
         if len(decks) != wanted:
             facts = f"played {counted(len(decks), 'hand')}, but should have played {wanted} by now."
@@ -582,7 +584,7 @@ def terminal_game(student: Student, name: str, answers: str) -> None:
             call.fail(Kind.SAVED, facts, file_text(came), file_text({name: expected}), about="record", turn=turn)
 
 
-def played(student: Student, typed: Sequence[str]) -> tuple[Call, list[list[Card]]]:
+def game_on(student: Student, typed: Sequence[str]) -> tuple[Call, list[list[Card]]]:
     """The game on these answers, and the deck that it gave to each hand."""
     decks: list[list[Card]] = []
     outcomes = cycle(OUTCOMES)
@@ -610,18 +612,12 @@ def last_answer(call: FailedCall) -> str:
     return letter(call.run.turns[call.turn - 1].answer or "")
 
 
-def plays_on_without_asking(call: Call) -> bool:
-    return call.run.turns[-1].printed.count(A_HAND) > 5
-
-
 def saves_under_another_name(call: FailedCall) -> bool:
     came, expected = (parsed(text)["profiles"] for text in (call.came, call.expected))
     return list(came.values()) == list(expected.values())
 
 
 terminal_game.mistakes += [
-    Mistake("asks_once_outside_the_loop", on=(Kind.ERROR, "hands"), when=plays_on_without_asking,
-            say="The loop plays hand after hand without asking, so the answer never changes. Where is your question?"),
     Mistake("deck_used_again", on="deck",
             say="Each hand takes cards out of its deck, so one deck would run dry. Where do you call `shuffled_deck`?"),
     Mistake("hand_not_recorded", on="record", when=saves_under_another_name,
@@ -630,14 +626,9 @@ terminal_game.mistakes += [
             say="A player may leave at any question. Is `record_hand` called once after each hand, with their name?"),
     Mistake("hand_played_twice", on="hands", when=lambda call: call.turn == 1 and call.expected == 1 and call.came > 1,
             say="Each call of `play_one_hand` plays another hand. Call it once in the loop, and keep what it returns."),
-    Mistake("half_of_the_pair", raises=(Exception, "unpack"), when=lambda call: "record_hand" in call.run.failed_inside,
-            say="`record_hand` needs the name, and then all that `play_one_hand` returns. Print what it gets."),
     Mistake("name_asked_again", when=asks_for_the_name_twice,
             say="The name should be asked for only once. Is that question in the part that repeats?"),
     Mistake("again_misread", on=("hands", "ended"),
             when=lambda call: call.turn > 1 and last_answer(call) not in ("Y", "N"),
             say="That answer was neither y nor n, so the question should be asked again. Which tool does that?"),
-    Mistake("again_misread", on=("asked again", "hands", "ended"), when=lambda call: call.turn > 1,
-            say="Look at what your loop does with the last answer. `ask_letter` copes with case, spaces and other "
-                "words, and works in capitals."),
 ]  # fmt: skip

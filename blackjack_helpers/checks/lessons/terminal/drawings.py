@@ -24,7 +24,7 @@ def card_sliced_wrongly(call: FailedCall) -> str | None:
     if call.problem == "row" and isinstance(call.before[0], str) and isinstance(call.came, str):
         came, expected = (row.strip("│ ") for row in (call.came, call.expected))
         if came and expected and came != expected and came in call.before[0]:
-            return f"This row shows {came!r} where {expected!r} belongs. Print the parts that you slice from the card."
+            return f"This row shows {came!r} where {expected!r} belongs."
     return None
 
 
@@ -38,8 +38,6 @@ def row_of_another_width(call: FailedCall) -> str | None:
 
 
 MISTAKES: list[Function] = [
-    Mistake("picture_printed", on=Kind.RESULT, when=lambda call: call.result is None and "│" in call.run.dialogue,
-            say="It prints the picture and returns nothing. The caller needs the rows themselves, in a list."),
     Mistake("rows_joined", on=Kind.RESULT,
             when=lambda call: isinstance(call.result, str) and call.result.count("\n") >= 6,
             say="This is one long string. Keep the rows apart, in a list: the caller joins them when it prints."),

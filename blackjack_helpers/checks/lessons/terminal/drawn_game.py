@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from blackjack_helpers.checks.call import Call, FailedCall
 from blackjack_helpers.checks.lesson import Function, Kind, Mistake
 from blackjack_helpers.checks.shared_rules.against_dealer import ending_of
-from blackjack_helpers.checks.shared_rules.hit_or_stand import takes_several_on_one_answer
-from blackjack_helpers.checks.shared_rules.real_hands import players_list
 from blackjack_helpers.game.cards import Card, high_total, name_of
-from blackjack_helpers.game.scoring import best_total, is_blackjack
+from blackjack_helpers.game.scoring import best_total
 from blackjack_helpers.pictures.values import brief
 from blackjack_helpers.runner.reading import (
+    DRAWING,
     cards_in,
     hands_drawn,
     line_about_the_result,
@@ -34,8 +33,6 @@ def should_follow_the_player(call: Call, player: Sequence[Card], dealer: Sequenc
         if number == 0:
             should_show(call, number, held, "player's")
         if number < len(typed) and turn.prompt is None:
-            if number == 0 and is_blackjack(dealer):
-                return
             facts = f"ended, but should have asked whether to hit on {brief(held)}."
             call.fail(Kind.TURNS, facts, about="ended", hand=held, turn=number)
         if number > 0 and letter(typed[number - 1]) == "H":
@@ -62,15 +59,17 @@ def should_show(call: Call, number: int, hand: Sequence[Card], whose: str) -> No
     said = [int(digits) for digits in re.findall(r"\d{1,9}", without_cards(text))]
     if best_total(hand) not in said:
         facts = f"should give the {whose} total here, {best_total(hand)} for {brief(list(hand))}."
-        call.fail(Kind.PRINTED, facts, said, [best_total(hand)], about="total", hand=hand, turn=number)
+        below = DRAWING.split(text)[len(drawn) - list(map(sorted, drawn))[::-1].index(sorted(hand))]
+        at = "".join(re.findall(r"\d{1,9}", without_cards(below))[:1])
+        call.fail(Kind.PRINTED, facts, said, [best_total(hand)], about="total", hand=hand, turn=number, at=at)
 
 
 def should_introduce_the_dealer(call: Call, dealer: Sequence[Card]) -> None:
-    card, opening = dealer[0], call.run.turns[0].shown
+    card, total, opening = dealer[0], best_total(dealer[:2]), call.run.turns[0].shown
     if call.run.turns[0].prompt is not None:
-        if re.search(rf"dealers?(total|has)(is)?{best_total(dealer[:2])}(?!\d)", squeezed(without_cards(opening))):
+        if re.search(rf"dealers?(total|has)(is)?{total}(?!\d)", squeezed(without_cards(opening))):
             facts = "gave the dealer's total, which gives the hidden card away, before the dealer's turn."
-            call.fail(Kind.PRINTED, facts, [best_total(dealer[:2])], [], about="revealed", hand=dealer, turn=0)
+            call.fail(Kind.PRINTED, facts, [total], [], about="revealed", hand=dealer, turn=0, at=str(total))
         if [card] not in hands_drawn(opening):
             facts = f"should draw the dealer's first card, {card}, before asking."
             call.fail(Kind.PRINTED, facts, [], [card], about="undrawn card", turn=0)
@@ -101,10 +100,6 @@ def counts_an_ace_high(call: FailedCall) -> bool:
     return has_a_low_ace and (call.problem == "ended" or high_total(call.hand) in call.came)
 
 
-def typed_so_far(call: FailedCall) -> set[str]:
-    return {turn.answer or "" for turn in call.run.turns[: call.turn]}
-
-
 def stands_when_told_twice(call: FailedCall) -> bool:
     typed = [turn.answer or "" for turn in call.run.turns[: call.turn]]
     return typed[-1:] == ["S"] and call.student.attempt(*call.before, answers=[*typed, "S"]).run.returned
@@ -115,58 +110,22 @@ def outcome_misreported(call: FailedCall) -> str | None:
         return None
     if not isinstance(call.result, tuple | list) or list(map(type, call.result)) != [str, bool]:
         return "It should return two things: first the result, then True or False. Look at your `return` line."
-    if call.result[0] != call.expected[0]:
-        return "Is the result from `hand_result`, given both final hands, the player's first?"
-    return "A blackjack is 21 in the player's first two cards. When do you test for it, and on whose hand?"
+    return "A blackjack is 21 in the player's first two cards." if call.result[0] == call.expected[0] else None
 
 
 MISTAKES: list[Function] = [
     Mistake("saves_inside_the_hand", on="file",
             say="Each click replays this function, so it would save many times. Leave that to whoever calls it."),
-    Mistake("asks_once_outside_the_loop", on=("ended", "hand", Kind.ERROR), when=takes_several_on_one_answer,
-            say="After one H the loop goes round without asking, so the answer never changes. Where is your question?"),
-    Mistake("at_most_one_hit", on="ended",
-            when=lambda call: typed_so_far(call) == {"H"} and players_list(call) == call.hand
-                and high_total(call.hand) < 21,
-            say="It does not come back to ask after a hit. What should repeat, and what ends the repeating?"),
     Mistake("cards_not_drawn", on=("hand", "dealer's hand"),
             when=lambda call: not call.came and prints_cards_as_text(call),
             say="The cards are printed, but not as a picture. Which of the three tools draws a hand?"),
-    Mistake("first_card_not_introduced", on="unnamed card",
-            say="Look at what you print before the loop. Is `in_words` given the dealer's first card?"),
-    Mistake("first_card_not_introduced", on=("undrawn card", "no up card"),
-            say="Look at what you print before the loop. Is `print_hand` given the dealer's first card?"),
     Mistake("every_ace_scores_11", on=("total", "ended"), when=counts_an_ace_high,
             say="An ace counted as 11 where 1 is better. Which of your functions knows this lesson's ace?"),
-    Mistake("total_missing_or_stale", on="total",
-            say="Is this hand's total printed beside its drawing, and worked out after its last card was dealt?"),
     Mistake("asks_at_21_or_more", on="asked again", when=lambda call: best_total(call.hand) >= 21,
             say="There is nothing to decide at 21 or more. Look at what you test before you ask."),
-    Mistake("answer_not_tidied", on=("ended", "hand", "asked again"), when=lambda call: typed_so_far(call) - {"H", "S"},
-            say="Case and spaces should not matter, and any other answer is asked again. Which tool does all that?"),
-    Mistake("last_card_not_shown", on="hand", when=lambda call: call.turn > 0 and not call.came,
-            say="The player should see each card that they take, even the last. What is printed after a hit?"),
-    Mistake("last_card_not_shown", on="hand", when=lambda call: players_list(call, call.turn) == call.expected,
-            say="The player's list has the right cards, but this drawing does not. When is it drawn, and from what?"),
-    Mistake("hit_deals_nothing", on="hand", wrote="ask_letter",
-            when=lambda call: call.turn > 0 and call.came == call.expected[:-1],
-            say="An H added no card to this drawing. `ask_letter` returns a capital. What do you compare it with?"),
-    Mistake("dealing_never_stops", raises=(IndexError, "pop from empty"),
-            say="A loop dealt the whole deck. Does it deal to the hand that it tests, and what ends it at 21 or more?"),
     Mistake("asks_twice", on="asked again", when=stands_when_told_twice,
             say="It stands only after a second S. Each call asks anew, so ask once, keep the answer, and test that."),
-    Mistake("letters_never_match", on=("asked again", "stood", "ended"), wrote="ask_letter",
-            when=lambda call: call.problem != "ended" or call.turn == 1,
-            say="`ask_letter` works in capitals. Look at the letters that you give it and compare with, and at your "
-                "loop."),
     Mistake("dealer_plays_by_another_rule", on="dealer's hand", when=lambda call: call.came[:2] == call.expected[:2],
-            say="The dealer took too few cards or too many. Does a loop ask `dealer_hits`, before the hand is drawn?"),
-    Mistake("dealers_hand_stays_hidden", on="dealer's hand",
-            when=lambda call: not set(call.came) & set(call.expected[1:]),
-            say="The player should see why they won or lost. Look at what you draw after the dealer's turn."),
+            say="That drawing has too few cards or too many for a dealer who plays by `dealer_hits`."),
     outcome_misreported,
-    Mistake("result_not_printed", on="winner",
-            say="It returns the right result, but prints another. Look at that `print`, and at any test above it."),
-    Mistake("result_not_printed", on="silent",
-            say="The player should read the same result that is returned. Print it just before the `return`."),
 ]  # fmt: skip

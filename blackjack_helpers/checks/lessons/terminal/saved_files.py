@@ -99,8 +99,6 @@ EITHER_WAY: list[Function] = [
 ]  # fmt: skip
 SAVING_MISTAKES: list[Function] = [
     *EITHER_WAY,
-    Mistake("profiles_changed", when=lambda call: not same(call.after, call.before),
-            say="Saving changed the caller's dictionary. Put the version in a new dictionary, around the profiles."),
     Mistake("opened_the_wrong_way",
             when=lambda call: call.raised(OSError, "not writable")
                 or isinstance(call.run.error, FileNotFoundError | FileExistsError),
