@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from blackjack_helpers.runner.origin import Place
 from blackjack_helpers.runner.probes import Program, program_of
-from blackjack_helpers.runner.scene import PLAIN, Scene, globals_in
+from blackjack_helpers.runner.scene import Scene, globals_in
 from blackjack_helpers.runner.state import Namespace
 from blackjack_helpers.runner.watchdog import running_frames
 
 MOST_STEPS = 2_000
-MOST_VALUES = 40_000
+MOST_ITEMS = 500_000  # that are copied, so that recording never uses up the run's time
+ITEMS_PER_VALUE = 10
 
 
 class Mark(NamedTuple):
@@ -80,7 +81,7 @@ class Recorder:
         self.record, self.mark = record, mark
         self.running: dict[FrameType, Step] = {}
         self.used: dict[str, None] = {}
-        self.values_left = MOST_VALUES
+        self.items_left, self.errors_left = MOST_ITEMS, MOST_STEPS
         self.raised: tuple[BaseException, Step | None, Scene] | None = None
 
     def on_event(self, frame: FrameType, event: str, value: Any) -> None:
@@ -103,13 +104,12 @@ class Recorder:
         if frame.f_code.co_filename != step.code.co_filename:  # A lambda or generator from another cell.
             return
         node = step.program.nodes[number]
-        self.values_left -= 1
-        if self.values_left < 0:
-            self.record.is_whole = False
-        elif isinstance(node, ast.stmt):
+        if isinstance(node, ast.stmt):
             self._begin(frame, step.program, node)
         else:
-            step.values[node] = Seen(value, value if type(value) in PLAIN else Scene().take(value))
+            scene = Scene()
+            step.values[node] = Seen(value, scene.take(value))
+            self._spend(ITEMS_PER_VALUE + scene.size)
 
     def finish(self, error: BaseException | None) -> None:
         if self.raised and self.raised[0] is error:
@@ -156,16 +156,23 @@ class Recorder:
             span = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
             step.failed = [step.statement, *(part for part in ast.walk(step.statement) if _span(part) == span)][-1]
         is_new = self.raised is None or self.raised[0] is not error
-        self.values_left -= 1
-        if is_new and self.values_left > 0:
+        if is_new and self.errors_left:
+            self.errors_left -= 1
             self.raised = error, step, self._scene()
+
+    def _spend(self, items: int) -> None:
+        self.items_left -= items
+        if self.items_left < 0:
+            self.record.is_whole = False
 
     def _current(self) -> Step | None:
         return next(reversed(self.running.values()), None) if self.record.is_whole else None
 
     def _scene(self) -> Scene:
         frames = [frame for frame in running_frames() if not _is_part_of_a_line(frame)]
-        return Scene(frames, list(self.used), list(self.record.given.values()))
+        scene = Scene(frames, list(self.used), list(self.record.given.values()))
+        self._spend(scene.size)
+        return scene
 
 
 def _is_part_of_a_line(frame: FrameType) -> bool:

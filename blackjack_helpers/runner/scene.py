@@ -4,7 +4,7 @@ import dis
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -36,6 +36,8 @@ class Scene:
     def __init__(self, frames: Sequence[FrameType] = (), used: Sequence[str] = (), given: Sequence[Any] = ()) -> None:
         """`frames` run from the outermost in. `used` names more of the notebook's variables than these frames do."""
         self.copies: dict[int, Copy] = {}
+        self.size = len(frames)
+        """Roughly how many items were copied."""
         notebook = frames[0].f_globals if frames else {}
         self.module = notebook.get("__name__")
         names = [*used, *(name for frame in frames for name in globals_in(frame.f_code))]
@@ -74,6 +76,7 @@ class Scene:
         if isinstance(real, tuple):
             return real if is_flat or type(real) is not tuple else tuple(map(self.take, real))
         made = copy(real)
+        self.size += len(real)
         self.copies[id(real)] = Copy(real, made, made if is_flat else copy(real))
         if not is_flat:
             for key in list(real) if isinstance(real, dict) else range(len(real)):
@@ -86,7 +89,11 @@ class Scene:
 
     def real(self, value: Any) -> Any:
         """What this is a copy of."""
-        return next((each.real for each in self.copies.values() if each.value is value), value)
+        return self._reals.get(id(value), value)
+
+    @cached_property
+    def _reals(self) -> dict[int, Any]:
+        return {id(each.value): each.real for each in self.copies.values()}
 
     def named(self, variables: Mapping[str, Any], levels: int = 2) -> Iterator[tuple[str, Any]]:
         """These values, each followed by its parts, under names such as `hands['dealer']`."""

@@ -16,7 +16,7 @@ from blackjack_helpers.pictures.felt import felt_html, printed_seats, seats_of
 from blackjack_helpers.pictures.panel import panel, preformatted, prose
 from blackjack_helpers.runner import Run, Stop, ending, run
 from blackjack_helpers.runner.reading import cards_in
-from blackjack_helpers.runner.rows import CARDS, cards_left, rows_of
+from blackjack_helpers.runner.rows import CARDS, Cards
 from blackjack_helpers.runner.state import Snapshot, namespace_of
 from blackjack_helpers.widgets.buttons import button, dim, row
 
@@ -67,8 +67,10 @@ class Table(ipywidgets.VBox):
         self.waiting = outcome.stopped is Stop.INPUT
         if self.waiting:  # A game with no deck gets Hit and Stand once it has asked for them.
             self.buttons.children = [self.hit, self.stand, self.new_hand]
-        given = self.deck if self.takes_deck else []
-        seats, left = self._seats(outcome, given), cards_left(outcome.record, given)
+        cards = Cards(outcome, self.deck if self.takes_deck else [])
+        rows, left = cards.rows(), cards.left()
+        face_up = cards_in(outcome.dialogue) if self.waiting else CARDS
+        seats = seats_of(rows, face_up) if rows else printed_seats(outcome.dialogue)
         status, trouble = self._report(self.name, outcome, snapshot)
         log = outcome.dialogue
         # Only a finished hand keeps its effects, so a tally in a global variable counts it once.
@@ -83,11 +85,6 @@ class Table(ipywidgets.VBox):
         self.trouble.value = trouble
         random.setstate(random_state)
         self._dim_idle_buttons()
-
-    def _seats(self, outcome: Run, deck: Sequence[Card]) -> str:
-        if rows := rows_of(outcome, deck):
-            return seats_of(rows, face_up=cards_in(outcome.dialogue) if self.waiting else CARDS)
-        return printed_seats(outcome.dialogue)
 
     def _dim_idle_buttons(self) -> None:
         for control in (self.hit, self.stand):

@@ -78,8 +78,8 @@ def moments_of(
         )
         for each in record.steps[:MAX_STEPS]
     ]
-    if len(record.steps) > MAX_STEPS:
-        caption = f"Only the first {MAX_STEPS} lines are shown. {caption}"
+    if len(record.steps) > MAX_STEPS or not record.is_whole:
+        caption = f"Only the first {len(moments)} lines are shown. {caption}"
     failed = None if outcome.returned else record.last
     source = numbered_lines(failed.code if failed else function.__code__)
     return [*moments, Moment(source, failed.number if failed else 0, caption, memory_of(record.end), outcome.dialogue)]

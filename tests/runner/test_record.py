@@ -94,3 +94,8 @@ def test_code_with_no_source_still_has_lines_and_variables():
     exec("def f():\n    x = 1\n    return x", notebook)
     record = run(notebook["f"], recorded=True).record
     assert [step.number for step in record.steps] == [2, 3] and record.end.variables == {"x": 1}
+
+
+def test_large_variables_end_the_record_and_not_the_run():
+    outcome = recorded("def f():\n    xs = [[n] * 900 for n in range(150)]\n    for n in range(3000):\n        pass")
+    assert outcome.returned and len(outcome.record.steps) < 10

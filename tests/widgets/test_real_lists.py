@@ -99,6 +99,8 @@ def play_against_dealer(deck):
          {"hand": "['5♦', '2♣']"}),
         (lesson_1(("deal_card(deck, hand)", "hand += deck.pop()")), 0, {"hand": "'5' '♦' '2' '♣'"}),
         (lesson_1(("hand = []", "hand = ['<b>']; cards = deck[:]")), 0, {"hand": "'<b>' 5♦ 2♣"}),
+        (lesson_1(("deal_card(deck, hand)", "hand.append(deck.pop)")), 0,
+         {"hand": " ".join(["<built-in method pop of list object>"] * 2)}),
         (lesson_1(("hand = []", "global hand; hand = []")), 0, {"hand": "5♦ 2♣"}),
     ],
 )  # fmt: skip

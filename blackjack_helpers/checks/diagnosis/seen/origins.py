@@ -94,13 +94,13 @@ def origin_of_none(story: Story, step: Step, node: Any) -> str:
     if not isinstance(node, ast.Call):
         return ""
     called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-    for last in [each for each in story.steps if each.caller is step and each.code.co_name == called][-1:]:
-        if not (isinstance(last.statement, ast.Return) and last.statement.value):
-            return f"`{called}` ended after its line {last.number}, with no value to return."
     given = [step.values[part] for part in inputs(node) if part in step.values]
     changed = [real for real, value in given if isinstance(real, list | dict) and step.after.then(real) != value]
     if changed:
         return f"`{called}` changes {name_of(changed[-1], step)} in place, and returns None."
+    for last in [each for each in story.steps if each.caller is step and each.code.co_name == called][-1:]:
+        if not (isinstance(last.statement, ast.Return) and last.statement.value):
+            return f"`{called}` ended after its line {last.number}, with no value to return."
     return f"{code(node)} returned None."
 
 

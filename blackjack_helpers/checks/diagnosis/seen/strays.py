@@ -16,7 +16,7 @@ def stray_in(story: Story, real: list[Any]) -> str:
     """The line that put something other than a card into a list of cards."""
     for change in story.changes(real):
         strays = [item for item in without(change.new, change.old) if not is_card(item)]
-        if strays and (holds_cards(change.old) or holds_cards(change.new) or callable(strays[0])):
+        if strays and (holds_cards(change.old) or holds_cards(change.new)):
             calls = [node for node, seen in change.step.values.items() if seen.real is None]
             why = origin_of_none(story, change.step, calls[0]) if strays[0] is None and calls else ""
             return f"{cite(change.step)} {did(change)}. {why}".strip()
