@@ -11,7 +11,10 @@ from collections import Counter
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from tests.course import LESSON_OF, failure_of, samples_in, with_examples_run
+from blackjack_helpers.checks.lesson import EXERCISES
+from blackjack_helpers.checks.own.observe import observe
+from blackjack_helpers.checks.own.rule import exercise_from
+from tests.course import LESSON_OF, failure_of, run_cell, samples_in, with_examples_run
 
 
 def main() -> None:
@@ -23,9 +26,15 @@ def main() -> None:
         slowest = {"right": 0.0, "wrong": 0.0}
         for sample in samples_in(path):
             judgement, _, mistake = sample.label.partition(" ")
+            if judgement == "master":
+                master = run_cell(sample.source, {"__name__": "__main__"})
+                recording = observe(sample.exercise, master, "07_own", master["EXAMPLES"])
+                EXERCISES[sample.exercise] = exercise_from(sample.exercise, recording)
+                continue
             kind = "right" if judgement == "right" else "wrong"
             with redirect_stdout(io.StringIO()):
-                notebook = with_examples_run(LESSON_OF[sample.exercise], sample.source)
+                lesson = LESSON_OF.get(sample.exercise)
+                notebook = with_examples_run(lesson, sample.source) if lesson else run_cell(sample.source, {})
                 started = time.process_time()
                 failure = failure_of(sample.exercise, notebook)
             slowest[kind] = max(slowest[kind], time.process_time() - started)

@@ -35,8 +35,8 @@ class Table(ipywidgets.VBox):
         self.stand = button("Stand", lambda: self.answer(stand))
         self.new_hand = button("New hand", self.deal)
         reminder = ipywidgets.HTML("Changed your code, or the buttons do nothing? Run this cell again.")
-        self.buttons = row(self.hit, self.stand, self.new_hand) if self.takes_deck else row(self.new_hand)
-        super().__init__([self.buttons, self.felt, self.trouble, reminder])
+        self.hit.layout.display = self.stand.layout.display = None if self.takes_deck else "none"
+        super().__init__([row(self.hit, self.stand, self.new_hand), self.felt, self.trouble, reminder])
         self.has_dealt = self.waiting = False
         if then:
             # A blackjack ends a hand at once, so dealing now would let Run All add to the student's record.
@@ -66,7 +66,7 @@ class Table(ipywidgets.VBox):
         outcome = run(self.function, [deck] if self.takes_deck else [], self.answers, recorded=True)
         self.waiting = outcome.stopped is Stop.INPUT
         if self.waiting:  # A game with no deck gets Hit and Stand once it has asked for them.
-            self.buttons.children = [self.hit, self.stand, self.new_hand]
+            self.hit.layout.display = self.stand.layout.display = None
         cards = Cards(outcome, self.deck if self.takes_deck else [])
         rows, left = cards.rows(), cards.left()
         face_up = cards_in(outcome.dialogue) if self.waiting else CARDS

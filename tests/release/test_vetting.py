@@ -91,7 +91,7 @@ def test_a_fault_is_named(folder, cell_id, old, new, words):
 
 @pytest.mark.slow
 def test_no_stand_in_covers_for_a_function_that_goes_wrong_only_in_a_later_exercise(folder):
-    change(folder, "deal_card", "    top_card =", "    if len(hand) == 1 and len(deck) > 9: return\n    top_card =")
+    change(folder, "deal_card", "    top_card =", "    if len(hand) == 1 and len(deck) > 20: return\n    top_card =")
     assert fault_of(folder).startswith("cell test_play_blackjack_hand fails")
 
 

@@ -92,7 +92,7 @@ def press(output, label):
 def test_play(colab):
     colab.solve("03_dealer")
     table = colab.run("play(play_against_dealer, deck=['K♠'] * 20 + ['4♣', '8♦', '9♠', '10♥', '5♦', '6♣'])")
-    cards = cards_of(table, "hand")
+    cards = cards_of(table, "player")
     expect(cards).to_have_count(2)
     press(table, "Hit")
     expect(cards).to_have_count(3)

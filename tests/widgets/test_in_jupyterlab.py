@@ -54,7 +54,7 @@ def test_failing_code_and_odd_text_leave_the_notebook_usable(lab):
     expect(lab.cell("3")).to_contain_text("A loop never ends")
     table = lab.cell("1")
     table.get_by_role("button", name="Hit").click()
-    expect(table).to_contain_text("Line 5, in game:  deck.pop(99)")
+    expect(table).to_contain_text("Line 5, deck.pop(99), failed")
     lab.look_in_both_themes("odd", "1", "2", "3")
     table.get_by_role("button", name="New hand").click()
     table.get_by_role("button", name="Stand").click()

@@ -111,7 +111,7 @@ def test_a_hand_played_by_buttons_is_recorded_once(lab):
     expect(table.get_by_role("group", name="Dealer").locator("svg")).to_have_count(2)
     for cards in (3, 4, 5, 6):
         table.get_by_role("button", name="Hit").press("Enter")
-        expect(table.get_by_role("group", name="You", exact=True).locator("svg")).to_have_count(cards)
+        expect(table.get_by_role("group", name="player", exact=True).locator("svg")).to_have_count(cards)
     assert [path.name for path in folder.glob("*.*") if path.is_file()] == ["04_terminal.ipynb"]
     table.get_by_role("button", name="Stand").dblclick()
     expect(table.get_by_role("status")).to_have_text("Result: win")

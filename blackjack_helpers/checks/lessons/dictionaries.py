@@ -331,7 +331,7 @@ def two_player_game(student: Student, order: Sequence[Card]) -> list[Card]:
 def should_announce_each_deal(call: Call, unread: Sequence[Card]) -> None:
     """`unread` are the cards that left the deck, and that no line was read as dealing."""
     for line in call.run.dialogue.splitlines():
-        if printed := [card for card in cards_in(line) if card in unread]:
+        if printed := [card for card in cards_in(line) if card in unread or f"dealt ('{name_of(card)}" in line]:
             wanted = f"Player 1 was dealt {name_of(printed[0])}"
             facts = f"printed {brief(line.strip())}, but should give each card a line of this form: {wanted!r}."
             call.fail(Kind.PRINTED, facts, printed, [], about="wording", turn=0, at=line.strip())

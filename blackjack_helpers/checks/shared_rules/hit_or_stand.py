@@ -104,12 +104,6 @@ def deck_replaced(call: FailedCall) -> str | None:
     return None
 
 
-card_repeated = Mistake(
-    "card_repeated",
-    on="hand",
-    when=lambda call: any(call.came.count(card) > 1 and card in call.after[0] for card in call.came),
-    say="The same card was dealt twice, and it is still in the deck. Which line should take it out?",
-)
 never_asks = Mistake(
     "never_asks",
     on="ended",
@@ -119,7 +113,6 @@ never_asks = Mistake(
 MISTAKES: list[Function] = [
     *other_answers.MISTAKES,
     deck_replaced,
-    card_repeated,
     never_asks,
     Mistake("answers_swapped", on="asked again", when=lambda call: ends_on(call, "y"),
             say="Here y ends the turn and n goes on. Look at which answer your condition compares with."),

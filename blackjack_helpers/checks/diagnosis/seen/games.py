@@ -79,7 +79,8 @@ def wrong_turn(story: Story, call: FailedCall) -> Cause | None:
         return _misdealt(story, call.came, call.expected)
     if call.hand and call.about != "revealed" and not _is_held(story, call.hand):
         shared = _one_list_for_two(story, call.came) if turn == 0 and len(call.came) > len(call.hand) else None
-        return shared or Cause(None, "", _how_the_hands_went(story, turn))
+        repeated = [card for card in call.came if call.came.count(card) > 1]
+        return shared or _stayed_in_the_deck(story, repeated) or Cause(None, "", _how_the_hands_went(story, turn))
     if story.last and _says(story.printed_by(story.last), call.quoted):
         return Cause(None, "", _printed(story, story.last, call.quoted))
     return Cause(
@@ -133,13 +134,20 @@ def _tests_the_answer(story: Story, step: Step, turn: int) -> bool:
 
 
 def _misdealt(story: Story, deck: list[str], expected: list[str]) -> Cause | None:
-    stayed = without(deck, expected)
-    for change in story.changes() if stayed else ():
-        if set(map(str, without(change.new, change.old))) & set(stayed):
-            seen = f"{cite(change.step)} {did(change)}."
+    if stayed := without(deck, expected):
+        return _stayed_in_the_deck(story, stayed)
+    return how_it_went_wrong(story, next(iter(story.record.given.values())), expected)
+
+
+def _stayed_in_the_deck(story: Story, cards: Sequence[str]) -> Cause | None:
+    """The first line to put one of these cards into a hand, unless the next line takes it from the deck."""
+    deck: Any = next(iter(story.record.given.values()), [])
+    for step, following in pairwise(story.steps):
+        held = [card for hand in hands_in(step.after) for card in hand if card in cards]
+        if held and held[0] in step.after.then(deck) and held[0] in following.after.then(deck):
+            seen = f"After {line(step)}, {quoted(step.place.text())}, {shown(held[0])} was in a hand and in the deck."
             return Cause("card_not_removed", "A card was dealt, but stayed in the deck.", seen)
-    real = next(iter(story.record.given.values()))
-    return None if stayed else how_it_went_wrong(story, real, expected)
+    return None
 
 
 def _is_held(story: Story, hand: Sequence[str]) -> bool:
@@ -176,6 +184,8 @@ def _how_the_hands_went(story: Story, turn: int) -> str:
             old, new = step.before.variables.get(name), step.after.variables.get(name)
             if _is_a_hand(old) and step.after.real(new) is not step.before.real(old):
                 told[step] = f"{cite(step)} moved `{name}` from {shown(old)} to {shown(new)}."
+                if not isinstance(new, list) or without(old, new):
+                    return told[step]
     if not told and turn:
         answer = shown(story.run.turns[turn - 1].answer)
         return f"After the answer {answer}, no hand changed. {_dealing_skipped(story, turn)}".strip()

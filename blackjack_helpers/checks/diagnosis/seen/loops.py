@@ -35,6 +35,7 @@ from blackjack_helpers.runner.record import Step
 FEWEST_PASSES = 3  # of a loop that is taken to have run away
 PASSES_SHOWN = 3
 MOST_GUARDS = 2
+MOST_ITEMS_SHOWN = 20
 
 
 def runaway(story: Story) -> str:
@@ -101,6 +102,16 @@ def _through(runs: list[Step]) -> list[str]:
             ending = ending or (", and so on" if len(different) > PASSES_SHOWN else "")
             said.append(f"{code(node)} was {', then '.join(different[:PASSES_SHOWN])}{ending}")
     return said
+
+
+def loop_around(story: Story, step: Step) -> str:
+    """What the `for` that holds this step went through."""
+    for loop in [node for node in around(step) if isinstance(node, ast.For)][:1]:
+        for start in [each for each in story.before(step) if loop.iter in each.values][-1:]:
+            items = start.values[loop.iter].value
+            if isinstance(items, range | list | str) and len(items) <= MOST_ITEMS_SHOWN:
+                return f"The loop on {line(start)} went through {shown(list(items))}."
+    return ""
 
 
 def list_shrank(story: Story) -> Cause | None:

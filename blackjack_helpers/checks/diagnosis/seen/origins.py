@@ -94,13 +94,13 @@ def origin_of_none(story: Story, step: Step, node: Any) -> str:
     if not isinstance(node, ast.Call):
         return ""
     called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+    for last in [each for each in story.steps if each.caller is step and each.code.co_name == called][-1:]:
+        if not (isinstance(last.statement, ast.Return) and last.statement.value):
+            return f"`{called}` ended after its line {last.number}, with no value to return."
     given = [step.values[part] for part in inputs(node) if part in step.values]
     changed = [real for real, value in given if isinstance(real, list | dict) and step.after.then(real) != value]
     if changed:
         return f"`{called}` changes {name_of(changed[-1], step)} in place, and returns None."
-    for last in [each for each in story.steps if each.caller is step and each.code.co_name == called][-1:]:
-        if not (isinstance(last.statement, ast.Return) and last.statement.value):
-            return f"`{called}` ended after its line {last.number}, with no value to return."
     return f"{code(node)} returned None."
 
 
@@ -117,8 +117,8 @@ def emptied(story: Story, step: Step, real: Any) -> str:
 
 
 def maker_of(story: Story, value: Any) -> str:
-    """The first line that worked out this value."""
-    for step in story.steps if value else ():
+    """The last line that worked out this value."""
+    for step in reversed(story.steps if value else []):
         for node, seen in step.values.items():
             if not isinstance(node, ast.Name | ast.Subscript) and same(seen.value, value):
                 return f"{cite(step)} made {shown(value)}{because(values(step, inputs(node)), ', when')}"

@@ -8,7 +8,7 @@ from typing import Any
 from blackjack_helpers.checks.call import FailedCall, same
 from blackjack_helpers.checks.diagnosis.cause import Cause
 from blackjack_helpers.checks.diagnosis.seen.contents import how_it_went_wrong
-from blackjack_helpers.checks.diagnosis.seen.loops import started_again
+from blackjack_helpers.checks.diagnosis.seen.loops import loop_around, started_again
 from blackjack_helpers.checks.diagnosis.seen.origins import maker_of, origin, origin_of_a_test, origin_of_none
 from blackjack_helpers.checks.diagnosis.seen.paths import decided, never_ran, why_it_ran
 from blackjack_helpers.checks.diagnosis.seen.story import Story, is_same_call, names_set_in
@@ -122,14 +122,17 @@ def _how_it_was_set(story: Story, step: Step, name: str) -> str:
         return why_it_ran(story, step)
     real = step.before.real(step.before.variables.get(name))
     if changes := story.changes(real) if isinstance(real, list | dict) else None:
-        return f"{origin(story, step, name)} {cite(changes[-1].step)} was the last to change it."
+        last, is_begun_empty = changes[-1].step, len(setters) == 1 and not changes[0].old
+        history = "" if is_begun_empty else origin(story, step, name)
+        return f"{history} {cite(last)} was the last to change `{name}`. {loop_around(story, last)}".strip()
     is_built_up = len({each.statement for each in setters}) < len(setters)
     why = "" if is_built_up else why_it_ran(story, setters[-1]) or why_it_ran(story, step)
     unused = [pair for pair in story.never_ran() if pair[0].code is step.code and name in names_set_in(pair[1])]
     if unused and not why and len(setters) == 1:
         why = never_ran(story, *unused[0])
     why = why or ("" if is_built_up else decided(story, story.steps))
-    return f"{origin(story, step, name)} {why}".strip()
+    history = origin(story, step, name)
+    return history if why in history else f"{history} {why}".strip()
 
 
 def error_caught(story: Story) -> Cause:

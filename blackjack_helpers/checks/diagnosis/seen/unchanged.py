@@ -9,6 +9,7 @@ from blackjack_helpers.checks.diagnosis.seen.paths import decided, never_ran
 from blackjack_helpers.checks.diagnosis.seen.story import Story, header, names_called_by, names_set_by
 from blackjack_helpers.checks.diagnosis.seen.words import cite, code, kind_of, line, name_of, shown
 from blackjack_helpers.runner.record import Step
+from blackjack_helpers.runner.scene import PLAIN
 
 
 def why_unchanged(story: Story, real: Any, key: Any, wanted: Any) -> Cause:
@@ -23,7 +24,8 @@ def why_unchanged(story: Story, real: Any, key: Any, wanted: Any) -> Cause:
             text = ast.unparse(statement)
             if name.strip("`").partition("[")[0] in text and (isinstance(real, list) or repr(key) in text):
                 return Cause(None, "", never_ran(story, near, statement))
-    where = f"what is under {shown(key)} in " if story.changes(real) else ""
+    is_one_value = isinstance(real, dict) and key in real and type(wanted) in PLAIN
+    where = f"what is under {shown(key)} in " if is_one_value or story.changes(real) else ""
     return Cause(None, "", f"No line changed {where}{name}. {decided(story, story.steps)}".strip())
 
 

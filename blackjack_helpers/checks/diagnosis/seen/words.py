@@ -76,6 +76,7 @@ def inputs(node: Any) -> list[Any]:
 def values(step: Step, nodes: Sequence[Any]) -> list[str]:
     """'`i` was `3`' for each of these that the step worked out."""
     seen = [(node, step.values[node].value) for node in nodes if node in step.values]
+    seen = [(node, value) for node, value in seen if code(node) != shown(value)]
     return list(
         dict.fromkeys(f"{code(node)} was {shown(value)}" for node, value in seen if not inspect.ismodule(value))
     )

@@ -344,7 +344,6 @@ def tools_cell_not_run(call: FailedCall) -> str | None:
         *against_dealer.MISTAKES,
         *drawn_game.MISTAKES,
         hit_or_stand.deck_replaced,
-        hit_or_stand.card_repeated,
         hit_or_stand.never_asks,
     ],
     hints=[
