@@ -17,7 +17,7 @@ from blackjack_helpers.checks.own.preview import is_being_written, preview
 from blackjack_helpers.checks.own.recording import Recording
 from blackjack_helpers.checks.own.rule import exercise_from
 from blackjack_helpers.checks.own.saved import declare_saved_exercises, notebook_name, saved_notebook
-from blackjack_helpers.checks.questions import exercise_label, written_rows
+from blackjack_helpers.checks.saved_progress import exercise_label, written_rows
 from blackjack_helpers.checks.verdict import Status, Verdict
 from blackjack_helpers.display import Misuse, for_nobody, in_notebook, present
 from blackjack_helpers.pictures.feedback import hint_views, prediction_views, progress_views

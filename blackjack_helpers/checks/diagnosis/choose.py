@@ -12,7 +12,7 @@ from blackjack_helpers.checks.diagnosis.evidence import dialogue_of
 from blackjack_helpers.checks.diagnosis.experiment import Experiment
 from blackjack_helpers.checks.diagnosis.near_miss import find_near_miss
 from blackjack_helpers.checks.diagnosis.not_ready import not_started
-from blackjack_helpers.checks.diagnosis.seen.general import general_cause
+from blackjack_helpers.checks.diagnosis.seen.general import DOUBTFUL, general_cause
 from blackjack_helpers.checks.diagnosis.slips import find_slip
 from blackjack_helpers.checks.exercise import Function
 from blackjack_helpers.checks.failure import Kind
@@ -42,7 +42,7 @@ def _from_the_record(experiment: Experiment, find_line: bool) -> Cause:
     """A cause that was seen silences our known mistakes, which go by symptoms. An instructor's own always speak."""
     call = experiment.recorded()
     general = general_cause(call)
-    is_explained = general.name is not None and call.kind is not Kind.ERROR
+    is_explained = general.name not in DOUBTFUL and call.kind is not Kind.ERROR
     mistakes = [each for each in call.student.exercise.mistakes if not (is_explained and _is_ours(each))]
     is_the_line_itself = call.run.stopped in (Stop.EXIT, Stop.SLEEP)
     known = None if is_the_line_itself else _first_to_speak([*traps.IN_ANY_EXERCISE, *mistakes], call)

@@ -18,6 +18,8 @@ from blackjack_helpers.runner.state import Namespace
 
 # Each of these is nearly always a fault, whatever the check went on to find.
 HAZARDS = [not_a_card, list_shrank, left_in_the_first_pass, loop_variable_changed, unlike_values_compared]
+# A right answer may hold a needless test, so this one silences no other advice.
+DOUBTFUL = {None, "unlike_values_compared"}
 # An answer's values can be anything, and may raise when they are compared.
 ODD_VALUES: tuple[type[Exception], ...] = (Exception,)
 

@@ -99,9 +99,8 @@ def _wrong_value(story: Story, step: Step, node: ast.expr, expected: Any) -> Cau
     if isinstance(node, ast.Name):
         cause = _read_after_emptying(story, step, node) if expected else None
         cause = cause or how_it_went_wrong(story, step.values[node].real, expected)
-        return cause or Cause(
-            None, "", f"{cite(step)} gave the result. {_how_it_was_set(story, step, node.id)}".strip()
-        )
+        seen = f"{cite(step)} gave the result. {_how_it_was_set(story, step, node.id)}"
+        return cause or Cause(None, "", seen.strip())
     further = origin_of_a_test(story, step, parts) or why_it_ran(story, step)
     if not further and (set_here := [name for name in names if story.setters(name, step)]):
         further = _how_it_was_set(story, step, set_here[0])
