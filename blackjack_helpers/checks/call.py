@@ -5,13 +5,14 @@ import random
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NoReturn
 
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.checks.failure import Failure, Kind
 from blackjack_helpers.pictures.values import brief, call_text
-from blackjack_helpers.runner import Run, Stop, ending, run
-from blackjack_helpers.runner.state import Snapshot
+from blackjack_helpers.runner import Console, Run, Stop, ending, run
+from blackjack_helpers.runner.state import Snapshot, namespace_of
 
 Functions = Mapping[str, Function]
 
@@ -59,10 +60,15 @@ class Student:
         if self.has_hung:  # Looking for the cause must not wait for the same endless loop again and again.
             return Call(self, self.calls, given or {}, arguments, copies, Run(stopped=Stop.LOOP))
         recorded = self.calls == self.call_to_record
-        outcome = run(self.function, copies, answers, max_lines=self.exercise.max_lines, recorded=recorded)
+        max_lines = self.exercise.max_lines
+        outcome = run(self.function, copies, answers, max_lines=max_lines, recorded=recorded, console=self.console)
         self.work += outcome.work
         self.has_hung = outcome.stopped in (Stop.LOOP, Stop.PRINTING)
         return Call(self, self.calls, given or {}, arguments, copies, outcome)
+
+    @cached_property
+    def console(self) -> Console:
+        return Console(namespace_of(self.function))
 
     def result(self, *arguments: Any) -> Any:
         return self.attempt(*arguments).result
@@ -139,6 +145,8 @@ class Call:
             self.fail(Kind.ERROR, f"{ending(self.run)}{wanted}", expected=should_return)
 
     def should_borrow_nothing(self) -> None:
+        if not self.run.borrowed:
+            return
         exercise, names = self.student.exercise, self.student.snapshot.namespace
         allowed = [*exercise.uses.values(), *map(names.get, exercise.uses), *self.given.values(), *exercise.may_import]
         borrowed = self.run.borrowed - {getattr(function, "__code__", None) for function in allowed}

@@ -8,6 +8,7 @@ RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUIT_NAMES = {"♠": "Spades", "♥": "Hearts", "♦": "Diamonds", "♣": "Clubs"}
 RANK_NAMES = {rank: rank for rank in RANKS} | {"A": "Ace", "J": "Jack", "Q": "Queen", "K": "King"}
 RANK_VALUES = {rank: min(position, 10) for position, rank in enumerate(RANKS, start=1)}
+HIGH_VALUES = RANK_VALUES | {"A": 11}
 
 
 def new_deck() -> list[Card]:
@@ -30,4 +31,4 @@ def name_of(card: Card) -> str:
 
 def high_total(cards: Iterable[Card]) -> int:
     """The total when every ace scores 11."""
-    return sum(11 if value == 1 else value for value in map(value_of, cards))
+    return sum([HIGH_VALUES[card[:-1]] for card in cards])

@@ -97,7 +97,12 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> None:
+    def __init__(self, namespace: Namespace) -> None:
+        """One console serves many runs of a notebook's functions, since to find what it replaces is slow."""
+        with ONE_AT_A_TIME:  # Or it could take another run's stand-ins for the real thing.
+            self.swaps = _swaps(self, namespace)
+
+    def begin(self, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> None:
         self.turns, self.answers, self.watchdog = turns, iter(answers), watchdog
         self.printed = 0
         self.slept = 0.0
@@ -109,7 +114,7 @@ class Console(io.TextIOBase):
         return threading.get_ident() == self.thread
 
     def write(self, text: str) -> int:
-        if not self.is_for_this_thread:
+        if threading.get_ident() != self.thread:  # Every call of ours is traced, and this one is the commonest.
             return self.screen.write(text)
         self.printed += len(text)
         if self.printed > MAX_PRINTED:
@@ -121,7 +126,12 @@ class Console(io.TextIOBase):
         if not self.is_for_this_thread:
             return self.keyboard(prompt)
         turn = self.turns[-1]
-        turn.scene = Scene(running_frames())
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            turn.scene = Scene(running_frames())
+        finally:
+            sys.settrace(tracer)
         turn.prompt, turn.answer = str(prompt), next(self.answers, None)
         if turn.answer is None:
             self.watchdog.stop(Stop.INPUT)
@@ -150,6 +160,7 @@ def run(
     *,
     max_lines: int = MAX_LINES,
     recorded: bool = False,
+    console: Console | None = None,
 ) -> Run:
     """Call the function. It is stopped at the first `input()` for which no answer is left."""
     outcome, namespace = Run(), namespace_of(function)
@@ -157,7 +168,8 @@ def run(
     watchdog = Watchdog(max_lines, recorder.on_event if recorder else None)
     allowed = watchdog.lines_left
     probes = probing([function, *namespace.values()], recorder.on_value) if recorder else nullcontext()
-    with _attached(Console(outcome.turns, answers, watchdog), namespace), probes:
+    console = console or Console(namespace)
+    with _attached(console, outcome.turns, answers, watchdog), probes:
         try:
             outcome.result = watchdog.call(function, arguments)
         except KeyboardInterrupt:
@@ -180,10 +192,10 @@ def run(
 
 
 @contextmanager
-def _attached(console: Console, namespace: Namespace) -> Iterator[None]:
+def _attached(console: Console, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> Iterator[None]:
     with ONE_AT_A_TIME:
-        console.screen, console.keyboard = sys.stdout, builtins.input  # Another run may have ended since.
-        with swapped(_swaps(console, namespace)):
+        console.begin(turns, answers, watchdog)
+        with swapped(console.swaps):
             yield
 
 

@@ -38,12 +38,12 @@ class Remark(NamedTuple):
 
 def cards_in(text: str) -> list[Card]:
     """The cards named in the text, as 'Q♣' or as 'Queen of Clubs', or drawn in boxes."""
-    return list(map(_card_of, CARD.findall(_unboxed(text))))
+    return [card for line in _unboxed(text).splitlines() for card in _cards_on(line)]
 
 
-@lru_cache(maxsize=512)
-def _card_of(parts: tuple[str, ...]) -> Card:
-    return "".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts)
+@lru_cache(maxsize=1024)
+def _cards_on(line: str) -> list[Card]:
+    return ["".join(SPELLINGS.get(part.upper(), part.upper()) for part in parts) for parts in CARD.findall(line)]
 
 
 def hands_drawn(text: str) -> list[list[Card]]:
@@ -147,11 +147,12 @@ def results_said(text: str, results: Iterable[str], ending: str) -> list[str]:
     return whole_lines or [result for result in results if squeezed(result) in squeezed(ending)]
 
 
-def results_claimed(line: str) -> set[str]:
+@lru_cache(maxsize=256)
+def results_claimed(line: str) -> frozenset[str]:
     """Of 'win', 'loss' and 'push', those that the line states beyond doubt. A line of the rules states none."""
     if re.search(r"\b(if|when|unless)\b|\?", line, re.IGNORECASE):
-        return set()
-    return {result for result, claim in CLAIMS.items() if re.search(claim, line, re.IGNORECASE)}
+        return frozenset()
+    return frozenset(result for result, claim in CLAIMS.items() if re.search(claim, line, re.IGNORECASE))
 
 
 def line_about_the_result(text: str) -> str:

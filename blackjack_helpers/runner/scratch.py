@@ -28,8 +28,8 @@ def scratch_folder(namespace: Namespace) -> Iterator[None]:
         ) -> Any:
             if threading.get_ident() != thread:
                 return REAL_OPEN(file, mode, buffering, encoding, *more, **named)
-            if isinstance(file, str | os.PathLike) and not Path(file).resolve().is_relative_to(Path(folder).resolve()):
-                file = Path(file).name if "opener" not in named else file
+            if isinstance(file, str | os.PathLike) and os.path.dirname(file) and "opener" not in named:
+                file = file if Path(file).resolve().is_relative_to(Path(folder).resolve()) else Path(file).name
             if "b" not in mode:
                 encoding = encoding or UNNAMED_ENCODING
             return REAL_OPEN(file, mode, buffering, encoding, *more, **named)

@@ -32,7 +32,7 @@ def namespace_of(function: Callable[..., Any]) -> Namespace:
 def swapped(swaps: Sequence[tuple[Namespace, str, Any]]) -> Iterator[None]:
     """Give each of these names, in its own home, a new value for a while."""
     with ONE_AT_A_TIME:
-        originals = [(home, name, home[name]) for home, name, _ in swaps]
+        originals = [(home, name, home[name]) for home, name, _ in swaps if name in home]
         try:
             for home, name, new in swaps:
                 home[name] = new

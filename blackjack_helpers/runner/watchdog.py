@@ -3,12 +3,10 @@
 import dis
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
-from itertools import takewhile
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
@@ -95,15 +93,16 @@ class Watchdog:
         raise Stopped
 
     def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
-        origin = origin_of(frame.f_code.co_filename)  # The quick answer is sure, unless it is STUDENT.
-        if origin is Origin.STUDENT and origin_of_frame(frame) is Origin.STUDENT:
+        code = frame.f_code  # Asked for once, as an audit hook hears of it each time.
+        origin = origin_of(code.co_filename)
+        if origin is Origin.STUDENT and (code.co_filename != "<string>" or origin_of_frame(frame) is Origin.STUDENT):
             self.depth += 1
-            if sys.version_info < (3, 12) and JUMP_TO_ITSELF in frame.f_code.co_code:
+            if sys.version_info < (3, 12) and JUMP_TO_ITSELF in code.co_code:
                 frame.f_trace_opcodes = True
             return self.tracer
         self.calls_left -= 1
         if origin is Origin.COURSE and self.counts_the_course and _called_by_student(frame):
-            self.borrowed.add(frame.f_code)
+            self.borrowed.add(code)
         return None
 
     def on_line(self, frame: FrameType, event: str, value: Any) -> None:
@@ -168,12 +167,16 @@ ENTRY = Watchdog.call.__code__
 
 def running_frames() -> list[FrameType]:
     """The student's frames in the call that is being watched, from the outermost in."""
-    stack = takewhile(lambda entry: entry[0].f_code is not ENTRY, traceback.walk_stack(sys._getframe()))
-    return [frame for frame, _ in stack if origin_of_frame(frame) is Origin.STUDENT][::-1]
+    found, frame = [], sys._getframe().f_back
+    while frame and frame.f_code is not ENTRY:
+        if origin_of_frame(frame) is Origin.STUDENT:
+            found.append(frame)
+        frame = frame.f_back
+    return found[::-1]
 
 
 def _called_by_student(frame: FrameType) -> bool:
     caller = frame.f_back
-    while caller and caller.f_code is not ENTRY and origin_of_frame(caller) is Origin.LIBRARY:
+    while caller and (origin := origin_of_frame(caller)) is Origin.LIBRARY and caller.f_code is not ENTRY:
         caller = caller.f_back
-    return caller is not None and origin_of_frame(caller) is not Origin.COURSE
+    return caller is not None and origin is not Origin.COURSE

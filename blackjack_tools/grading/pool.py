@@ -2,11 +2,13 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 
 import psutil
@@ -28,9 +30,10 @@ class Pool:
     ) -> Iterator[tuple[str, MarkedNotebook | str]]:
         """Each student's marks as they come, or why there are none. Only a few files are in memory at a time."""
         waiting, running = iter(files), dict[Future[MarkedNotebook | str], str]()
+        packed = pickle.dumps(assignment)
         while True:
             for student, data in islice(waiting, 3 * self.jobs - len(running)):
-                running[self.executor.submit(_mark, data, assignment, limits)] = student
+                running[self.executor.submit(_mark, data, packed, limits)] = student
             if not running:
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
@@ -75,9 +78,12 @@ def _end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _mark(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook | str:
+_unpacked = lru_cache(maxsize=1)(pickle.loads)  # So a worker keeps what it has worked out about the lesson.
+
+
+def _mark(data: bytes, assignment: bytes, limits: Limits) -> MarkedNotebook | str:
     try:
-        return mark_notebook(data, assignment, limits)
+        return mark_notebook(data, _unpacked(assignment), limits)
     except (ComputerFault, OSError, MemoryError):
         raise
     except UserError as problem:

@@ -19,11 +19,12 @@ from blackjack_helpers.runner.reading import cards_in, line_about_the_result, re
 lesson = Lesson("02_dictionaries")
 
 MOST_DEALS = 24
+ENTRIES = {card: (name_of(card), value_of(card)) for card in new_deck()}
 RESULTS = {(False, True): "Player 1 wins", (True, False): "Player 2 wins", (True, True): "There is no winner"}
 
 
 def named(cards: Sequence[Card]) -> dict[str, int]:
-    return {name_of(card): value_of(card) for card in cards}
+    return dict(map(ENTRIES.__getitem__, cards))
 
 
 def settled(total: int, value: int) -> int:

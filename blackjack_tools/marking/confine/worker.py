@@ -28,6 +28,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 def main() -> None:
     """Serves one notebook (`once`), forks for each (`fork`) or only starts (`try`). The rest are modules to load."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     mode, *modules = sys.argv[1:]
     for module in modules:
         with suppress(Exception):
@@ -37,7 +38,6 @@ def main() -> None:
     if mode == "fork":
         examiner.warm_up()
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if mode == "once":
         serve(examiner, requests, open(os.dup(1), "wb"))  # noqa: SIM115
     requests.close()

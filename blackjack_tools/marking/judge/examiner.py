@@ -9,6 +9,7 @@ from typing import Any
 import blackjack_helpers
 from blackjack_helpers.checks.catalogue import EXERCISES, load_lesson
 from blackjack_helpers.runner import run
+from blackjack_helpers.runner.reading import YOU, numbers_in, remarks, results_claimed, totals_said
 from blackjack_helpers.runner.state import Namespace
 from blackjack_tools.marking.judge.graded_cell import GradedCell
 from blackjack_tools.marking.judge.seal import Seal
@@ -30,7 +31,7 @@ class Examiner:
         self.shell = MeteredShell.made()
         self.names: Namespace = self.shell.user_ns
         self.shell.run("None", CellRun())  # IPython imports parts of itself at its first cell.
-        self.shell.read_ahead(lesson)
+        self.lesson = lesson
         self.seal = Seal()
         self.given = _tools_in(vars(builtins) | self.names)
         """What Python and the locked cells provide, which is what a test means by those names."""
@@ -43,7 +44,12 @@ class Examiner:
 
     def warm_up(self) -> None:
         """Rehearses a cell and a test. Python speeds up after a few calls, and every forked process inherits that."""
+        self.shell.read_ahead(self.lesson)
+        for exercise in list(EXERCISES.data.values()):
+            _ = exercise.every_case
         for number in range(REHEARSALS):
+            for read in (remarks, numbers_in, results_claimed, lambda text: totals_said(text, YOU)):
+                read(f"Your hand: A♠ 5♦. You have {number} points.")
             source = f"print({number})\nNone"
             self.cell(source, is_example=True)
             self.test("", source, source, work=1, forget=(), restore=())
