@@ -23,6 +23,8 @@ from nbgrader.api import Grade, Gradebook
 from blackjack_helpers.ipynb import read_notebook, write_notebook
 from blackjack_tools.marking.assignment import grade_id_of, is_answer
 
+Marks = dict[tuple[str, str], float | None]
+
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("0*"))
 SLIPS = {  # each is a piece of the master's answer, and what a student might write in its place
@@ -74,38 +76,57 @@ def measure(course: Path, *commands: list[str]) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 2**20
 
 
-def marks(course: Path) -> dict[tuple[str, str], float | None]:
+def marks(course: Path) -> Marks:
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
         return {(grade.student.id, grade.name): grade.auto_score for grade in gradebook.db.query(Grade)}
 
 
-def compare(lesson: str, size: int, with_stock: bool, folder: Path) -> str:
+def nbgraders_run(lesson: str, size: int, sample: int, folder: Path) -> tuple[float, Marks]:
+    """It grades the first `sample` notebooks one by one, so its time beyond an idle run is scaled to the class."""
+    course = make_course(folder, lesson, sample)
+    measure(course, ["nbgrader", "generate_assignment", lesson])
+    commands = ["nbgrader", "autograde", lesson], ["nbgrader", "generate_feedback", lesson]
+    busy, idle = (measure(course, *commands)[0] for _ in range(2))
+    return idle + (busy - idle) * size / sample, marks(course)
+
+
+def compare(lesson: str, size: int, sample: int, with_portable: bool, folder: Path) -> str:
     ours, grade = make_course(folder / "ours", lesson, size), ["blackjack_tools", "grade", lesson, "--out", "out"]
     seconds, memory = measure(ours, grade)
     row = f"| {lesson} | {size:,} | {seconds:.1f} s | {memory:.0f} MB | {measure(ours, grade)[0]:.1f} s |"
-    if not with_stock:
-        return f"{row} | | | |"
-    stock = make_course(folder / "stock", lesson, size)
-    measure(stock, ["nbgrader", "generate_assignment", lesson])
-    peer, peer_memory = measure(stock, ["nbgrader", "autograde", lesson], ["nbgrader", "generate_feedback", lesson])
-    expected, found = marks(stock), marks(ours)
-    if found != expected:
-        sys.exit(f"The marks differ: {sorted(found.items() ^ expected.items(), key=str)[:10]}")
-    return f"{row} {peer:.1f} s | {peer_memory:.0f} MB | {peer / seconds:.1f} | all {len(found):,} |"
+    if not sample:
+        return row
+    peer, expected = nbgraders_run(lesson, size, sample, folder / "stock")
+    row += f" {peer:.0f} s | {peer / seconds:.1f} | all {len(expected):,} |"
+    insist_on(expected, ours)
+    if with_portable:
+        portable = make_course(folder / "portable", lesson, size)
+        seconds = measure(portable, [*grade, "--portable"])[0]
+        insist_on(marks(ours), portable)
+        row += f" {seconds:.1f} s | {peer / seconds:.1f} |"
+    return row
+
+
+def insist_on(expected: Marks, course: Path) -> None:
+    if differences := expected.items() - marks(course).items():
+        sys.exit(f"The marks differ: {sorted(differences, key=str)[:10]}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", nargs="+", choices=LESSONS, default=LESSONS[:1], metavar="LESSON")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[30, 100, 300, 3000], metavar="N")
-    parser.add_argument("--stock-up-to", type=int, default=300, metavar="N", help="the largest class for nbgrader")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[300], metavar="N")
+    parser.add_argument("--sample", type=int, default=300, metavar="N", help="the most notebooks for nbgrader, or 0")
+    parser.add_argument("--portable", action="store_true", help="also time grading without fork")
     arguments = parser.parse_args()
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| lesson | class | blackjack | memory | second run | nbgrader | memory | times faster | marks that agree |")
-    print("|---" * 9 + "|")
+    print(
+        "| lesson | class | ours | memory | rerun | nbgrader | times faster | marks agree | portable | times faster |"
+    )
+    print("|---" * 10 + "|")
     for lesson, size in product(arguments.lessons, arguments.sizes):
         with tempfile.TemporaryDirectory() as folder:
-            print(compare(lesson, size, size <= arguments.stock_up_to, Path(folder)), flush=True)
+            print(compare(lesson, size, min(size, arguments.sample), arguments.portable, Path(folder)), flush=True)
 
 
 if __name__ == "__main__":
