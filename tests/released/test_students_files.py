@@ -4,9 +4,12 @@ import shutil
 from contextlib import closing
 
 import nbformat
+import pytest
 
+from blackjack_helpers.table_client.messages import Refusal
 from tests.released.using import FROZEN, ROOT, blackjack, sources
 from tests.table.hosting import Guest, chips_at, hosted
+from tests.table.room import Window
 
 
 def test_an_update_keeps_every_answer_and_the_students_own_cell(tmp_path):
@@ -48,6 +51,18 @@ def test_the_table_keeps_its_room_code_names_chips_and_restarts(tmp_path):
                 {"name": "Lucky", "chips": 1007.5, "restarts": 0},
                 {"name": "Broke", "chips": 1000, "restarts": 1},
             ]
+
+
+def test_the_table_keeps_its_seats_bets_and_the_hosts_decisions(tmp_path, open_room):
+    shutil.copy(FROZEN / "table_format_2.sqlite3", tmp_path / "table.sqlite3")
+    room = open_room()
+    assert (room.ledger.room, room.ledger.host_key) == ("489F7W", "PMWY3WB5RNZX5PBR")
+    assert room.leaders() == {"Lucky": 1007.5, "Zoë": 995}
+    assert list(chips_at(Window(room, "Rude").table)) == ["Lucky", "Zoë"]
+    assert "bet of 100 was returned" in Window(room, "Lucky").seat["notice"]
+    for name, reason in (("Gone", "out of use"), ("New", "closed the door")):
+        with pytest.raises(Refusal, match=reason):
+            Window(room, name)
 
 
 def test_lesson_4_loads_its_saved_game():
