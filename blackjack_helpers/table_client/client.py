@@ -19,6 +19,7 @@ SECONDS_TO_CONNECT = 5
 SECONDS_OF_SILENCE = 5
 SECONDS_TO_RETRY = 60
 SECONDS_TO_THINK = 0.7  # So that the people at the table can follow the play.
+WITHOUT_YOU = "If your bet is in, the round may go on without you, and your hand then stands."
 
 
 class Unreachable(UserError):
@@ -150,7 +151,7 @@ class Robot:
                 lost_at = lost_at or time.monotonic()
                 if time.monotonic() - lost_at >= SECONDS_TO_RETRY:
                     raise
-                self.report("The connection was lost. Trying again...")
+                self.report(f"The connection was lost. Trying again... {WITHOUT_YOU}")
                 await asyncio.sleep(1)
 
     async def _play_on(self, line: Line) -> str:
@@ -162,7 +163,7 @@ class Robot:
             game = table["round"] or {"seats": [], "turn": None}
             mine = next((seat for seat in game["seats"] if seat["name"] == line.name), None)
             me = next(seat for seat in table["seats"] if seat and seat["name"] == line.name)
-            self._count(table["deal"], mine if not game["turn"] else None)
+            self._count(me["last"])
             if me.get("notice"):
                 self._notice = me["notice"]
                 self.report(self._score())
@@ -182,12 +183,13 @@ class Robot:
                 line.send(type="bet", amount=min(self.bet, int(me["chips"])))
                 answered = table["step"]
 
-    def _count(self, deal: int, finished: Message | None) -> None:
+    def _count(self, last: Message | None) -> None:
         """Count each finished round once, but not one that ended before this robot sat down."""
         if self._counted_deal is None:
-            self._counted_deal = deal if finished else 0
-        elif finished and deal != self._counted_deal:
-            self._counted_deal, self._notice = deal, ""
+            self._counted_deal = last["deal"] if last else 0
+        elif last and last["deal"] != self._counted_deal:
+            self._counted_deal = last["deal"]
+            self._notice = "No move came in time, so the table made one." if last["forced"] else ""
             self.played += 1
-            self.won += finished["net"]
+            self.won += last["net"]
             self.report(self._score())

@@ -92,7 +92,9 @@ class Table:
     def unseat(self, player: Player) -> None:
         """Frees a player's seat. A bet on the next deal is taken back."""
         self.seats[self.seats.index(player)] = player.account.place = None
-        player.account.stake -= player.bet
+        if player.bet:
+            player.account.stake -= player.bet
+            player.account.notice = f"Your bet of {player.bet:,} was returned when you left table {self.number}."
         player.bet, player.sitting_out = 0, False
         self.ledger.save([player.account])
 
@@ -179,4 +181,5 @@ class Table:
         if not self.running:
             for account, part in self.parts.items():
                 account.chips, account.stake, account.last_deal = exact(account.chips + part.net), 0, self.deal
+                account.last_net, account.last_forced = part.net, self.forced.get(account)
             self.ledger.save(self.parts)

@@ -82,7 +82,7 @@ class HostDesk:
 
     def _remove(self, account: Account) -> str:
         self.register.remove(account)
-        self.lobby.expel(account, "The host has removed you from the table.")
+        self.lobby.expel(account, "The host has removed you from the table, and your chips are gone.")
         return "Removed. Close the door if they should not come back under another name."
 
     def _free(self, name: str) -> str:
@@ -102,6 +102,7 @@ class HostDesk:
         for account in list(self.ledger.accounts.values()):
             if account in present:
                 account.chips, account.restarts, account.last_deal, account.stake = STARTING_CHIPS, 0, 0, 0
+                account.last_net = account.last_forced = None
                 account.notice = f"A new game has begun, with {STARTING_CHIPS:,} chips each."
             else:
                 self.register.forget(account)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from blackjack_helpers.game.money import Money, exact
 from blackjack_tools.database import Database
@@ -26,11 +26,15 @@ TO_FORMAT_2 = [
     "ALTER TABLE room ADD COLUMN is_open INTEGER DEFAULT 1",
     "CREATE TABLE retired (name TEXT PRIMARY KEY, heir TEXT)",
 ]
+TO_FORMAT_3 = [
+    "ALTER TABLE accounts ADD COLUMN last_net TEXT",
+    "ALTER TABLE accounts ADD COLUMN last_forced TEXT",
+]
 BALANCES = Database(
     holds="balances",
     application_id=int.from_bytes(b"BJCT"),
     tables=["accounts (name TEXT PRIMARY KEY, key_hash TEXT, chips TEXT, restarts INTEGER)", "room (code)"],
-    upgrades=[TO_FORMAT_2],
+    upgrades=[TO_FORMAT_2, TO_FORMAT_3],
     way_out="To play with another file, add --balances FILE.",
 )
 
@@ -53,6 +57,9 @@ class Account:
     place: int | None = None
     """The seat that is kept for it, counted through all the tables from 0."""
     stake: Money = 0
+    last_net: Money | None = None
+    last_forced: str | None = None
+    """How its last round ended. A dead connection can look alive, so nobody knows whether its owner saw that."""
     notice: str = ""
     removed: bool = False
 
@@ -126,10 +133,8 @@ class Ledger:
     def _read(self) -> None:
         room, host_key, is_open = self._store.execute("SELECT * FROM room").fetchone()
         self.room, self.host_key, self.is_open = str(room), str(host_key), bool(is_open)
-        for name, keys, chips, restarts, last_deal, place, stake in self._store.execute("SELECT * FROM accounts"):
-            place = None if place is None else int(place)
-            account = Account(name, keys.split(), exact(chips), int(restarts), int(last_deal), place, exact(stake))
-            self.accounts[name.casefold()] = account
+        for account in map(_account, self._store.execute("SELECT * FROM accounts")):
+            self.accounts[account.name.casefold()] = account
         for name, heir in self._store.execute("SELECT * FROM retired"):
             self.retired[name.casefold()] = Retired(name, heir and self.accounts[heir.casefold()])
 
@@ -142,9 +147,16 @@ class Ledger:
             names = [(name, heir and heir.name) for name, heir in self.retired.values()]
             store.executemany("INSERT INTO retired VALUES (?, ?)", names)
         rows = [_row(account) for account in self._unsaved if not account.removed]
-        store.executemany("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        store.executemany("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _row(account: Account) -> tuple[object, ...]:
     keys, chips, stake = " ".join(account.key_hashes), str(account.chips), str(account.stake)
-    return account.name, keys, chips, account.restarts, account.last_deal, account.place, stake
+    net, forced = None if account.last_net is None else str(account.last_net), account.last_forced
+    return account.name, keys, chips, account.restarts, account.last_deal, account.place, stake, net, forced
+
+
+def _account(row: tuple[Any, ...]) -> Account:
+    name, keys, chips, restarts, last_deal, place, stake, net, forced = row
+    place, net = None if place is None else int(place), None if net is None else exact(net)
+    return Account(name, keys.split(), exact(chips), int(restarts), int(last_deal), place, exact(stake), net, forced)

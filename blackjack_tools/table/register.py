@@ -78,6 +78,7 @@ class Register:
         if len(self.ledger.accounts) >= MOST_ACCOUNTS:
             raise Refusal("full", "This table has no room for more names. Tell your instructor.")
         account = self.ledger.accounts[name.casefold()] = Account(name)
+        account.notice = f"You start this game with {account.chips:,} chips."  # A new game drops those who are away.
         return account
 
     def _waiting_code(self, account: Account, now: float) -> str | None:

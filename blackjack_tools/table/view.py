@@ -8,6 +8,7 @@ from blackjack_helpers.game.seats import Seat
 from blackjack_helpers.game.view import public_view
 from blackjack_helpers.table_client.messages import Message
 from blackjack_tools.table.dealer import Player, Table
+from blackjack_tools.table.ledger import Account
 
 
 def table_view(table: Table, now: float) -> Message:
@@ -31,7 +32,14 @@ def _seat_view(table: Table, player: Player) -> Message:
         "bet": player.bet,
         "here": bool(player.listeners),
         "notice": account.notice,
+        "last": _last_round(account),
     }
+
+
+def _last_round(account: Account) -> Message | None:
+    if account.last_net is None:
+        return None
+    return {"deal": account.last_deal, "net": plain(account.last_net), "forced": account.last_forced}
 
 
 def _round_view(table: Table, game: Round) -> Message:

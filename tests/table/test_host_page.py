@@ -38,7 +38,9 @@ def test_a_host_keeps_order_while_the_others_play_on(tmp_path, visit):
         look_at(host, "host-phone")
 
         confirm(host, "Remove Ann", "Remove")
-        expect(rude.get_by_role("alert")).to_have_text("The host has removed you from the table.")
+        expect(rude.get_by_role("alert")).to_have_text(
+            "The host has removed you from the table, and your chips are gone."
+        )
         host.locator("#door").dblclick(delay=100)
         expect(projector.get_by_text("Closed to newcomers")).to_be_visible()
         expect(projector.locator("#leaders li")).to_have_text(["Bob990"])

@@ -196,10 +196,10 @@ def test_a_second_server_cannot_share_the_file(open_room):
     [
         b"x",
         b"name,chips\n" * 200,
-        "PRAGMA user_version = 3",
+        "PRAGMA user_version = 4",
         "PRAGMA application_id = 7",
         "DELETE FROM room",
-        "INSERT INTO accounts VALUES ('Ann', '', 'many', 0, 0, NULL, '0')",
+        "INSERT INTO accounts VALUES ('Ann', '', 'many', 0, 0, NULL, '0', NULL, NULL)",
     ],
     ids=lambda damage: str(damage)[:24],
 )

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from blackjack_tools.table.dealer import Pace
 from tests.browser import screenshot
 from tests.table.hosting import Guest, hosted
 from tests.table.visiting import DESKTOP, OLD_PROJECTOR, PHONE, PROJECTOR, look_at, press
@@ -85,6 +86,28 @@ def test_a_double_click_a_reload_and_a_restart_cost_nothing(tmp_path, visit):
         expect(page.locator(".me .money")).to_have_text("1,000 chips")
         expect(page.get_by_role("alert")).to_have_count(1)
         expect(page.get_by_role("alert")).to_have_text("")
+
+
+CUTTABLE = """window.WebSocket = class extends WebSocket {
+    constructor(url) { super(url); window.socket = this; if (window.cut) this.close() }
+}"""
+
+
+def test_a_player_who_was_cut_off_is_warned_and_later_told_the_result(tmp_path, visit):
+    with hosted(tmp_path, "10♠ 10♥ 10♦ 6♥ 9♥ 9♣  10♠ 9♦ 9♥ 9♣", pace=Pace(turn=1, result=0)) as link:
+        ann, bob = visit(link.url(), PHONE, "Ann", script=CUTTABLE), Guest(link, "Bob")
+        press(ann, "Bet")
+        expect(ann.locator(".me .stake")).to_be_visible()
+        ann.evaluate("cut = true; socket.close()")
+        expect(ann.get_by_role("alert")).to_contain_text("the round may go on without you, and your hand then stands")
+        screenshot(ann, "table-cut-phone")
+        for _ in range(2):
+            bob.send(type="bet", amount=10)
+            bob.move("stand")
+        ann.evaluate("cut = false")
+        told = "In your last round, the table stood for you, and you lost 10. Place your bet."
+        expect(ann.get_by_role("status")).to_have_text(told)
+        screenshot(ann, "table-back-phone")
 
 
 def test_the_door_asks_again_for_a_code_or_a_name(tmp_path, visit):

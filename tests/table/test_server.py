@@ -139,7 +139,8 @@ def test_a_strategy_plays_on_after_the_server_restarts(tmp_path):
                 _undecided = Guest(link, "Ann")
                 ending = background.submit(asyncio.run, robot.play(link, "Bot", "k" * 16))
                 news.get(timeout=20)
-            assert "Trying again" in news.get(timeout=20)
+            while "Trying again" not in news.get(timeout=20):
+                pass
             with hosted(tmp_path, "K♠ 9♦ K♥ 9♣", port=link.port):
                 assert ending.result(20) == "Finished. Your strategy has played 1 of 1 rounds, and won 10 chips."
         finally:

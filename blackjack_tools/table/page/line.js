@@ -30,7 +30,7 @@ export function connect(greeting, hear) {
   function lost() {
     hangUp();
     answered = true;
-    hear({ type: "lost", reason: "No connection to the table. Trying again… Your chips are safe." });
+    hear({ type: "lost", reason: "No connection to the table. Trying again…" });
     retry = setTimeout(open, 500 + Math.random() * 1500); // A whole class should not knock at the same instant.
   }
 

@@ -9,6 +9,7 @@ import { clink, flick, switchEffects, switchMusic } from "./sound.js";
 import { partOf, seatOf, sentences, status } from "./words.js";
 
 const DOUBLE_CLICK_MS = 500;
+const WITHOUT_YOU = "If you have bet, the round may go on without you, and your hand then stands.";
 
 const fromNotebook = new URLSearchParams(location.hash.slice(1));
 const moveButtons = [...document.querySelectorAll("[data-move]")];
@@ -47,8 +48,8 @@ function hear(message) {
     showInvitation(message, me, byId("room").value);
   } else if (message.reason) {
     byId("moving").close();
-    setText("trouble", message.reason);
     if (message.type === "lost") online = false;
+    setText("trouble", message.type === "lost" && table ? `${message.reason} ${WITHOUT_YOU}` : message.reason);
     if (message.final) showDoor(message.about);
     if (table) offer();
   }

@@ -29,6 +29,11 @@ function yourResult({ net, insurance }) {
   return insurance ? `In all, ${result}` : `Y${result.slice(1)}`;
 }
 
+function lastRound({ net, forced }) {
+  const result = net ? `${net > 0 ? "won" : "lost"} ${number(Math.abs(net))}` : "broke even";
+  return `In your last round, ${forced ? `the table ${FORCED[forced]} for you, and ` : ""}you ${result}.`;
+}
+
 function yourTurn(game, part) {
   if (game.phase === "insurance") return `The dealer shows an ace. Insure for ${number(part.hands[0].bet / 2)}?`;
   const index = part.hands.findIndex((hand) => hand.active);
@@ -38,9 +43,9 @@ function yourTurn(game, part) {
 
 /** The one line under the table. A projector has no `me`. */
 export function status(table, me) {
-  const part = partOf(table, me);
-  const news = seatOf(table, me)?.notice || forcedMove(part, "you");
-  return [news, insuranceResult(part), stateOfPlay(table, me)].filter(Boolean).join(" ");
+  const seat = seatOf(table, me), part = partOf(table, me);
+  const earlier = seat?.last && !seat.bet && !part && lastRound(seat.last);
+  return [earlier, seat?.notice, forcedMove(part, "you"), insuranceResult(part), stateOfPlay(table, me)].filter(Boolean).join(" ");
 }
 
 function stateOfPlay(table, me) {
