@@ -128,7 +128,7 @@ class Robot:
         except asyncio.CancelledError:
             ending = "Stopped. If your bet is already in, play that hand yourself, or it will stand."
         except UserError as problem:
-            ending = str(problem)
+            ending = f"Stopped. {problem}"
         return f"{ending} {self._score()}"
 
     def _score(self) -> str:

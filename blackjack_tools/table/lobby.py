@@ -16,7 +16,6 @@ from blackjack_tools.table.view import table_view
 
 MOST_TABLES = 400
 MOST_WINDOWS = 4
-FAREWELL = "You have left the table. Your chips are kept under your name."
 
 
 class Lobby:
@@ -168,7 +167,7 @@ class Lobby:
                 self._change_table(table, player, message["table"])
             case "leave":
                 player.leaves_at = now
-                self.close_windows(player.account, "left", FAREWELL)
+                self.close_windows(player.account, "left", _farewell(table, player))
             case _:
                 raise Refusal("message", "You already have a seat.")
         table.keep_time(now)
@@ -200,6 +199,13 @@ class Lobby:
             watchers = [listener for listener, watched in self.watching.items() if watched is table]
             for listener in [listener for player in table.players for listener in player.listeners] + watchers:
                 listener.send(text)
+
+
+def _farewell(table: Table, player: Player) -> str:
+    if table.is_playing(player):
+        stake = table.stake_of(player)
+        return f"You have left the table. Your hand stands, with {stake:,} at stake. Come back to see the result."
+    return f"You have left the table. Your {player.account.chips:,} chips are kept under your name."
 
 
 def _send(listener: Listener, **message: object) -> None:

@@ -125,8 +125,28 @@ def test_the_door_asks_again_for_a_code_or_a_name(tmp_path, visit):
         for label in ("Bet", "Stand", "Start again"):
             press(page, label)
         expect(page.locator(".me .money")).to_have_text("1,000 chips")
+
+
+def test_leave_asks_first_and_says_what_it_costs(tmp_path, visit):
+    with hosted(tmp_path, "10♠ 10♥ 10♦ 6♥ 9♥ 9♣") as link:
+        page, bob = visit(link.url(), PHONE, "Ann"), Guest(link, "Bob")
+        press(page, "Bet")
+        page.get_by_role("button", name="Leave").dblclick()
+        question = page.get_by_role("dialog")
+        expect(question).to_contain_text("Your bet of 10 is returned")
+        bob.send(type="bet", amount=10)
+        expect(question).to_contain_text("Your hand stands as it is, and you may lose your bet")
+        expect(question).to_contain_text("strategy plays your seat, it stops")
+        look_at(page, "leave-phone")
+        press(page, "Stay")
+        expect(page.get_by_role("button", name="Hit")).to_be_enabled()
         press(page, "Leave")
+        press(page, "Leave now")
+        expect(page.get_by_role("alert")).to_contain_text("Your hand stands, with 10 at stake")
         expect(page.get_by_label("Your name")).to_be_focused()
+        bob.move("stand")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("the table stood for you. The dealer has 19. You lose 10.")
 
 
 def test_the_projector_leaves_an_empty_table_for_a_busy_one(tmp_path, visit):

@@ -18,6 +18,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.table_client.client import Robot
 from blackjack_helpers.table_client.links import Link, read_link
 from tests.table.hosting import Guest, chips_at, hosted
+from tests.table.room import key_of
 
 MALFORMED = ["", "[]", "[" * 999, "x" * 5000, '{"type": []}', '{"type": "bet"}', '{"type": "ping", "seat": 2}']
 MALFORMED += [f'{{"type": "bet", "amount": {amount}}}' for amount in ("true", "NaN", "1.5", '"10"')]
@@ -145,6 +146,15 @@ def test_a_strategy_plays_on_after_the_server_restarts(tmp_path):
                 assert ending.result(20) == "Finished. Your strategy has played 1 of 1 rounds, and won 10 chips."
         finally:
             robot.stop.set()
+
+
+def test_a_strategy_says_that_leaving_stopped_it(tmp_path):
+    with hosted(tmp_path) as link, ThreadPoolExecutor() as background:
+        _undecided, page = Guest(link, "Ann"), Guest(link, "bot")
+        ending = background.submit(asyncio.run, Robot({}, 10, 1, print).play(link, "bot", key_of("bot")))
+        page.sees(lambda table: chips_at(table)["bot"] == 990)
+        page.send(type="leave")
+        assert ending.result(20).startswith("Stopped. You have left the table. Your 1,000 chips are kept")
 
 
 @pytest.mark.parametrize("words", ["paste the address here", "", None])

@@ -6,7 +6,7 @@ import { card, draw } from "./felt.js";
 import { connect, roomInLink } from "./line.js";
 import { openMoving, showInvitation, showTables } from "./moving.js";
 import { clink, flick, switchEffects, switchMusic } from "./sound.js";
-import { partOf, seatOf, sentences, status } from "./words.js";
+import { costOfLeaving, partOf, seatOf, sentences, status } from "./words.js";
 
 const DOUBLE_CLICK_MS = 500;
 const WITHOUT_YOU = "If you have bet, the round may go on without you, and your hand then stands.";
@@ -47,7 +47,7 @@ function hear(message) {
   } else if (message.type === "invitation") {
     showInvitation(message, me, byId("room").value);
   } else if (message.reason) {
-    byId("moving").close();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     if (message.type === "lost") online = false;
     setText("trouble", message.type === "lost" && table ? `${message.reason} ${WITHOUT_YOU}` : message.reason);
     if (message.final) showDoor(message.about);
@@ -71,6 +71,7 @@ function show(next) {
   if (money(next) !== money(table)) clink();
   table = next;
   if (!table.dealing) tell();
+  setText("cost", costOfLeaving(table, me));
   offer();
   draw(table, me);
 }
@@ -137,7 +138,8 @@ byId("amount").oninput = () => (freshAmount = false);
 byId("clear").onclick = () => (byId("amount").value = "");
 byId("restart").onclick = () => press(byId("restart"), { type: "restart" });
 byId("move").onclick = () => openMoving(line);
-byId("leave").onclick = () => line.send({ type: "leave" });
+byId("leave").onclick = () => byId("leaving").showModal();
+byId("go").onclick = () => line.send({ type: "leave" });
 byId("effects").onchange = ({ target }) => switchEffects(target.checked);
 byId("music").onchange = ({ target }) => switchMusic(target.checked);
 byId("betting").onsubmit = (event) => {

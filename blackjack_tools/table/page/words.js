@@ -61,6 +61,12 @@ function stateOfPlay(table, me) {
   return part ? `${dealerResult(game)} ${yourResult(part)} ${next}` : next;
 }
 
+export function costOfLeaving(table, me) {
+  if (table.round?.turn && partOf(table, me)) return "Your hand stands as it is, and you may lose your bet.";
+  const bet = seatOf(table, me)?.bet;
+  return `${bet ? `Your bet of ${number(bet)} is returned. ` : ""}Your chips are kept under your name.`;
+}
+
 /** Everything on the table. A screen reader is told the sentences that are new. */
 export function sentences(table) {
   const holding = (who, hand) =>
