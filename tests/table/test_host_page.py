@@ -60,6 +60,27 @@ def test_a_host_keeps_order_while_the_others_play_on(tmp_path, visit):
         expect(visit(link.url("host")).get_by_role("alert")).to_contain_text("not the host's link")
 
 
+SLOW_NETWORK = """const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) { setTimeout(() => send.call(this, text), 300) }"""
+
+
+def test_a_double_tap_or_a_double_enter_starts_one_new_game(tmp_path, visit):
+    key = host_key(tmp_path)
+    with hosted(tmp_path) as link:
+        _players = [Guest(link, name) for name in "ABCDE"]
+        host = visit(f"{link.url('host')}#{key}", PHONE, script=SLOW_NETWORK)
+        press(host, "New game")
+        host.get_by_role("button", name="Start a new game").dblclick()
+        expect(host.get_by_role("dialog")).to_be_hidden()
+        press(host, "New game")
+        host.get_by_role("button", name="Start a new game").focus()
+        for keystroke in ("Enter", "Enter", "Escape"):
+            host.keyboard.press(keystroke)
+        press(host, "Close the door")
+        expect(host.get_by_role("status")).to_contain_text("The door is closed")
+    assert sorted(copy.stem for copy in tmp_path.glob("*game*")) == ["table-game-1", "table-game-2"]
+
+
 def test_the_projector_never_shows_an_address_that_is_out_of_use(tmp_path, visit):
     with hosted(tmp_path, shared=True) as link:
         projector = visit(link.url("projector"), PROJECTOR)

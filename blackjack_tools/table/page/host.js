@@ -78,9 +78,9 @@ const line = connect(() => ({ type: "host", key }), (message) => {
     setText("trouble", "");
     show();
   } else if (message.type === "done") {
-    byId("asking").close();
     setText("status", message.what);
   } else if (message.about === "change") {
+    byId("asking").showModal();
     setText("objection", message.reason);
   } else if (message.reason) {
     byId("asking").close();
@@ -90,9 +90,7 @@ const line = connect(() => ({ type: "host", key }), (message) => {
 });
 
 byId("search").oninput = show;
-byId("door").onclick = ({ detail: clicks }) => {
-  if (clicks < 2) line.send({ type: "door", open: !overview.open }); // A double click would undo itself.
-};
+byId("door").onclick = () => line.send({ type: "door", open: !overview.open });
 byId("cancel").onclick = () => byId("asking").close();
 byId("new-game").onclick = () => ask(
   "Start a new game",
@@ -101,7 +99,11 @@ byId("new-game").onclick = () => ask(
     "The address stays the same. A copy of this game is kept.",
   { type: "new_game" },
 );
-byId("answer").onsubmit = (event) => {
+byId("answer").onsubmit = () => line.send(request.type === "rename" ? { ...request, to: byId("new-name").value } : request);
+
+// The second half of a double tap would undo the first, or land on a button that the first has just uncovered.
+addEventListener("click", (event) => {
+  if (event.detail < 2) return;
   event.preventDefault();
-  line.send(request.type === "rename" ? { ...request, to: byId("new-name").value } : request);
-};
+  event.stopPropagation();
+}, { capture: true });
