@@ -100,6 +100,7 @@ def test_a_player_moves_to_a_friends_table_and_to_another_device(tmp_path, visit
         phone = visit(link.url(), (360, 560), "Ann")
         _others = [Guest(link, name) for name in ("B", "C", "D", "E", "Fay")]
         press(phone, "Move")
+        phone.evaluate("moving.addEventListener('close', () => bet.click(), {once: true})")  # A tap's second half.
         press(phone, "Sit at table 2")
         expect(phone.get_by_role("group", name="Fay")).to_be_visible()
         press(phone, "Move")
@@ -113,3 +114,4 @@ def test_a_player_moves_to_a_friends_table_and_to_another_device(tmp_path, visit
         look_at(tablet, "door-sideways")
         tablet.keyboard.press("Enter")
         expect(tablet.locator("#table-number")).to_have_text("Table 2")
+        expect(tablet.locator(".me .money")).to_have_text("1,000 chips", timeout=2000)

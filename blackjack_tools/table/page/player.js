@@ -13,6 +13,7 @@ const WITHOUT_YOU = "If you have bet, the round may go on without you, and your 
 
 const fromNotebook = new URLSearchParams(location.hash.slice(1));
 const moveButtons = [...document.querySelectorAll("[data-move]")];
+const dialogs = document.querySelectorAll("dialog");
 let line, me, table, said = [], online, resting, freshAmount = true;
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
@@ -47,7 +48,7 @@ function hear(message) {
   } else if (message.type === "invitation") {
     showInvitation(message, me, byId("room").value);
   } else if (message.reason) {
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    for (const dialog of dialogs) dialog.close();
     if (message.type === "lost") online = false;
     setText("trouble", message.type === "lost" && table ? `${message.reason} ${WITHOUT_YOU}` : message.reason);
     if (message.final) showDoor(message.about);
@@ -111,16 +112,20 @@ function showChoices(id) {
   if (followed) byId({ betting: "bet", broke: "restart" }[id] ?? "controls").focus({ preventScroll: true });
 }
 
-/** The answer can arrive between the two halves of a double click, so every button rests a moment. */
 function press(button, message) {
   if (button.getAttribute("aria-disabled") === "true") return;
   line.send(message);
   setText("trouble", "");
+  rest();
+}
+
+/** An answer can arrive, or a dialog close, between the two halves of a double click, so every button rests a moment. */
+function rest() {
   resting = setTimeout(() => {
     resting = null;
     if (table) offer();
   }, DOUBLE_CLICK_MS);
-  offer();
+  if (table) offer();
 }
 
 for (const button of moveButtons) {
@@ -134,6 +139,7 @@ for (const button of document.querySelectorAll("[data-add]")) {
     clink();
   };
 }
+for (const dialog of dialogs) dialog.onclose = rest;
 byId("amount").oninput = () => (freshAmount = false);
 byId("clear").onclick = () => (byId("amount").value = "");
 byId("restart").onclick = () => press(byId("restart"), { type: "restart" });
