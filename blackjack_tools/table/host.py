@@ -106,6 +106,6 @@ class HostDesk:
                 account.notice = f"A new game has begun, with {STARTING_CHIPS:,} chips each."
             else:
                 self.register.forget(account)
-        self.ledger.is_open = True
+        self.ledger.is_open, self.ledger.removed_keys = True, set()
         self.lobby.clear_tables()
         return f"A new game has begun. The last one is kept in {copy.name}."

@@ -29,6 +29,7 @@ TO_FORMAT_2 = [
 TO_FORMAT_3 = [
     "ALTER TABLE accounts ADD COLUMN last_net TEXT",
     "ALTER TABLE accounts ADD COLUMN last_forced TEXT",
+    "CREATE TABLE removed_keys (key_hash TEXT PRIMARY KEY)",
 ]
 BALANCES = Database(
     holds="balances",
@@ -78,6 +79,7 @@ class Ledger:
         self.path = path
         self.accounts: dict[str, Account] = {}
         self.retired: dict[str, Retired] = {}
+        self.removed_keys: set[str] = set()
         self._unsaved: set[Account] = set()
         self._all_unsaved = False
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -137,6 +139,7 @@ class Ledger:
             self.accounts[account.name.casefold()] = account
         for name, heir in self._store.execute("SELECT * FROM retired"):
             self.retired[name.casefold()] = Retired(name, heir and self.accounts[heir.casefold()])
+        self.removed_keys = {key_hash for (key_hash,) in self._store.execute("SELECT * FROM removed_keys")}
 
     def _write(self) -> None:
         store = self._store
@@ -146,6 +149,8 @@ class Ledger:
             store.execute("DELETE FROM retired")
             names = [(name, heir and heir.name) for name, heir in self.retired.values()]
             store.executemany("INSERT INTO retired VALUES (?, ?)", names)
+            store.execute("DELETE FROM removed_keys")
+            store.executemany("INSERT INTO removed_keys VALUES (?)", [[each] for each in self.removed_keys])
         rows = [_row(account) for account in self._unsaved if not account.removed]
         store.executemany("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 

@@ -30,16 +30,13 @@ class Register:
         if len(key) < SHORTEST_KEY or not key.isascii():
             raise Refusal("message", f"A key is a secret of at least {SHORTEST_KEY} ASCII characters.")
         key_hash = hashlib.sha256(key.encode()).hexdigest()
-        if retired := self.ledger.retired.get(name.casefold()):
-            if retired.heir and _holds(retired.heir, key_hash):
-                return retired.heir
-            raise Refusal("name", "The host has taken that name out of use. Choose another.")
-        account = self.ledger.accounts.get(name.casefold()) or self._open_account(name)
-        if not _holds(account, key_hash):
-            if account.key_hashes:
-                self._redeem(account, code, now)
-            account.key_hashes = [*account.key_hashes, key_hash][-MOST_KEYS:]
-            self.ledger.save([account])
+        was_removed = key_hash in self.ledger.removed_keys
+        if was_removed and not self.ledger.is_open:
+            raise Refusal("closed", "The host has removed a player who used this device, and has closed the door.")
+        account = self._account_for(name, key_hash, code, now)
+        if was_removed:  # It came in by an open door, so a dropped connection must not shut it out later.
+            self.ledger.removed_keys.remove(key_hash)
+            self.ledger.save_all()
         return account
 
     def invite(self, account: Account, now: float) -> str:
@@ -65,12 +62,26 @@ class Register:
 
     def remove(self, account: Account) -> None:
         self.forget(account)
+        self.ledger.removed_keys.update(account.key_hashes)
         self.ledger.retired[account.name.casefold()] = Retired(account.name, None)
 
     def free(self, account: Account) -> None:
         """Frees a name. The next key that asks for it gets it, with its chips."""
         account.key_hashes = []
         self._invitations.pop(account, None)
+
+    def _account_for(self, name: str, key_hash: str, code: str, now: float) -> Account:
+        if retired := self.ledger.retired.get(name.casefold()):
+            if retired.heir and _holds(retired.heir, key_hash):
+                return retired.heir
+            raise Refusal("name", "The host has taken that name out of use. Choose another.")
+        account = self.ledger.accounts.get(name.casefold()) or self._open_account(name)
+        if not _holds(account, key_hash):
+            if account.key_hashes:
+                self._redeem(account, code, now)
+            account.key_hashes = [*account.key_hashes, key_hash][-MOST_KEYS:]
+            self.ledger.save([account])
+        return account
 
     def _open_account(self, name: str) -> Account:
         if not self.ledger.is_open:

@@ -105,6 +105,22 @@ def test_a_closed_door_stops_only_newcomers_and_outlasts_a_restart(open_room):
     assert Window(room, "Cy").seat["here"]
 
 
+def test_a_closed_door_stops_a_removed_player_under_any_name_until_they_are_let_in(open_room):
+    room = open_room()
+    for name, device in (("Earlier", "phone"), ("Rude", "phone"), ("Lost", "Lost")):
+        Window(room, name, key_of(device)).say("leave")
+    room.host().say("free", name="Lost")
+    room.host().say("remove", name="Rude")
+    room.host().say("door", open=False)
+    room = open_room()
+    for name in ("Earlier", "Lost"):
+        with pytest.raises(Refusal, match="closed the door"):
+            Window(room, name, key_of("phone"))
+    for is_open in (True, False):
+        room.host().say("door", open=is_open)
+        assert Window(room, "Earlier", key_of("phone")).seat["here"]
+
+
 def test_a_new_game_keeps_those_present_and_a_copy_of_the_last(open_room, tmp_path):
     room = open_room()
     ann, bob = room.deal("Ann", "Bob")
