@@ -5,11 +5,12 @@ import logging
 import secrets
 import sqlite3
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.money import Money, exact
 from blackjack_tools.database import Database
 
@@ -108,12 +109,24 @@ class Ledger:
     def keep_copy(self) -> Path:
         names = (self.path.with_stem(f"{self.path.stem}-game-{number}") for number in itertools.count(1))
         copy = next(name for name in names if not name.exists())
-        self._store.execute("VACUUM INTO ?", [str(copy.absolute())])
+        try:
+            self._store.execute("VACUUM INTO ?", [str(copy.absolute())])
+        except sqlite3.Error:
+            with suppress(OSError):
+                copy.unlink()  # What a full disk leaves would pass for a saved game.
+            raise
         return copy
 
     def close(self) -> None:
+        """Saves what is left, or raises a UserError with the balances that the file lacks."""
         self.save([])
         self._closer.close()
+        if self._unsaved or self._all_unsaved:
+            lost = sorted(f"\n  {each.name}: {each.chips:,}" for each in self._unsaved if not each.removed)
+            raise UserError(
+                f"The latest changes are NOT saved, so {self.path} holds the game as it was earlier."
+                + (f" To keep these balances, copy them now:{''.join(lost)}" if lost else "")
+            )
 
     def _take_over(self) -> None:
         store = self._store

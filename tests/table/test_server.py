@@ -3,12 +3,15 @@
 import asyncio
 import queue
 import re
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
 
+import psutil
 import pytest
 import websocket
 
@@ -97,6 +100,28 @@ def test_the_hosts_link_stays_the_same_until_it_is_replaced(tmp_path):
             (host := Guest(read_link(players))).send(type="host", key=keys[-1])
             assert host.until("overview")["players"] == []
     assert keys[0] == keys[1] != keys[2] == keys[3]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a running process's files")
+def test_ctrl_c_on_a_full_disk_prints_the_balances_that_are_not_saved(tmp_path):
+    command = [sys.executable, "-m", "blackjack_tools", "table", "--port", "0", "--balances", tmp_path / "class.db"]
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores Ctrl+C.
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with psutil.Popen(command, **pipes, encoding="utf-8", preexec_fn=interruptible) as server:
+        try:
+            players, _, private = [server.stdout.readline().split()[1] for _ in range(3)]
+            server.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+            _ann, host = Guest(read_link(players), "Ann"), Guest(read_link(players))
+            host.send(type="host", key=private.partition("#")[2])
+            host.send(type="new_game")
+            assert "no copy" in host.until("refused")["reason"]
+        finally:
+            server.send_signal(signal.SIGINT)
+        said = server.stdout.read()
+        assert server.wait() == 1
+    assert "NOT saved" in said and "Ann: 1,000" in said and "are saved" not in said
+    assert not list(tmp_path.glob("*game*"))
 
 
 @pytest.mark.parametrize("typed", [" 127.0.0.2:8765/?room=abc234\n", "http://127.0.0.2/projector?ROOM=ABC234."])
