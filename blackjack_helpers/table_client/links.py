@@ -20,9 +20,15 @@ class Link(NamedTuple):
         return f"{scheme}://{host}:{self.port}/{path}" + (f"?{urlencode({'room': self.room})}" if self.room else "")
 
 
+def looks_like_address(typed: object) -> bool:
+    """Whether it has a scheme, a port, a room code or a computer's number. A bare word is more likely a name."""
+    signs = r"://|[\w\]]:\d{2,5}\b|room=|\d+(\.\d+){3}|localhost|\[::1\]"
+    return isinstance(typed, str) and bool(re.search(signs, "".join(typed.split()), re.IGNORECASE))
+
+
 def read_link(typed: object) -> Link:
     """Reads a typed address. Spaces, a missing http:// and the projector's own address all do."""
-    is_address = isinstance(typed, str) and not re.search(r"[^\W\d]\s+[^\W\d]", typed)  # Not a few plain words.
+    is_address = looks_like_address(typed) and not re.search(r"[^\W\d]\s+[^\W\d]", str(typed))  # Not a sentence.
     text = "".join(str(typed).split()).strip("'\"<>.") if is_address else ""
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")

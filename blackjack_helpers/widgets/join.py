@@ -8,7 +8,7 @@ from blackjack_helpers.errors import UserError
 from blackjack_helpers.game.round import HIGHEST_BET
 from blackjack_helpers.game.strategy import Strategy, check_strategy
 from blackjack_helpers.pictures.panel import panel
-from blackjack_helpers.table_client.links import Link, read_link
+from blackjack_helpers.table_client.links import Link, looks_like_address, read_link
 from blackjack_helpers.table_client.names import tidy_name
 from blackjack_helpers.web_page import IN_BROWSER
 from blackjack_helpers.widgets.strategy import show_strategy
@@ -27,6 +27,8 @@ def join(
     """
     if for_nobody():
         return
+    if looks_like_address(name) and not looks_like_address(address):
+        raise Misuse("The name and the address are swapped. The address comes first, as in join(address, 'Ann').")
     try:
         link, name = read_link(address), _checked(name, strategy, bet, rounds, code)
     except (UserError, ValueError) as problem:

@@ -182,7 +182,15 @@ def test_a_strategy_says_that_leaving_stopped_it(tmp_path):
         assert ending.result(20).startswith("Stopped. You have left the table. Your 1,000 chips are kept")
 
 
-@pytest.mark.parametrize("words", ["paste the address here", "", None])
+@pytest.mark.parametrize("words", ["paste the address here", "Ann", "J.Smith", "", None])
 def test_plain_words_are_not_looked_up_as_a_host(words):
     with pytest.raises(UserError, match="not a table's address"):
         read_link(words)
+
+
+@pytest.mark.parametrize("name", ["Ann", "Ann Lee", "J.Smith"])
+@pytest.mark.parametrize("address", ["http://127.0.0.1:8765/?room=ABC234", "127.0.0.1", "localhost:8765"])
+def test_a_swapped_name_and_address_reach_nobody(monkeypatch, name, address):
+    monkeypatch.setattr("blackjack_helpers.widgets.seat.take_seat", lambda *_: pytest.fail("tried to connect"))
+    with pytest.raises(Misuse, match="swapped"):
+        join(name, address)
