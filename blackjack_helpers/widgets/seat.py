@@ -21,6 +21,9 @@ from blackjack_helpers.table_client.links import Link
 from blackjack_helpers.widgets.buttons import button, dim, row
 from blackjack_helpers.widgets.sittings import Sitting, begin
 
+# JupyterLab's bars and the Stop button take about 250px. The floor is for Colab, where vh follows the output.
+FRAME_HEIGHT = "clamp(400px, 100vh - 250px, 680px)"
+
 
 def take_seat(link: Link, name: str, strategy: Strategy | None, bet: int, rounds: int, code: str) -> None:
     try:
@@ -57,7 +60,7 @@ def _key() -> str:
 def _frame(page: str) -> ipywidgets.HTML:
     return ipywidgets.HTML(
         f'<iframe title="The shared table" src="{escape(page)}" '
-        'style="width:100%;height:680px;border:0;border-radius:10px"></iframe>'
+        f'style="width:100%;height:{FRAME_HEIGHT};border:0;border-radius:10px"></iframe>'
         f'<a href="{escape(page)}" target="_blank" rel="noreferrer" style="text-decoration:underline">'
         "Open the table in its own tab</a>"
     )

@@ -32,6 +32,12 @@ def test_two_browsers_and_a_strategy_play_a_round_with_a_split_and_insurance(tmp
         cell.get_by_role("button", name="Stop").click()
         expect(cell).to_contain_text("Stopped.")
         screenshot(cell, "table-notebook")
+        lab.page.set_viewport_size({"width": 1366, "height": 650})
+        seat = cell.locator(".jp-OutputArea")
+        seat.evaluate("seat => seat.scrollIntoView({block: 'center'})")
+        expect(seat).to_be_in_viewport(ratio=0.99, timeout=5000)
+        expect(cell.frame_locator("iframe").get_by_role("button", name="Bet")).to_be_in_viewport(ratio=1)
+        screenshot(lab.page, "table-notebook-laptop")
         by_hand = lab.run("2", f"join({link.url()!r}, 'Cy')")
         expect(by_hand.frame_locator("iframe").locator(".me .name")).to_have_text("Cy")
 
