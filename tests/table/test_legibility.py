@@ -1,9 +1,12 @@
 """The fullest table, as measured in Chromium on projectors and phones."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
 from blackjack_tools.table.dealer import Pace
+from blackjack_tools.table.ledger import Account, Ledger
 from tests.table.hosting import Guest, hosted
 from tests.table.visiting import look_at, press
 
@@ -39,6 +42,8 @@ ILLEGIBLE = """([selector, smallest]) => [...document.querySelectorAll(selector)
 })"""
 # The list is cut to length each second.
 LEADERS_FIT = "() => leaders.scrollHeight <= leaders.clientHeight + 1"
+WRAPPED = """names => names.filter(name => name.clientHeight > 2 * parseFloat(getComputedStyle(name).fontSize))
+    .map(name => name.textContent)"""
 SMALL_TARGETS = """[...document.querySelectorAll('button, input')].filter(target => {
     const box = target.getBoundingClientRect();
     return box.width && (box.width < 44 || box.height < 44);
@@ -100,6 +105,18 @@ def test_five_long_names_and_three_split_seats_can_be_read(tmp_path, visit):
         expect(projector.locator("#leaders li")).to_have_count(5)
         read_projector(projector, "result")
         read_phone(phone, "result")
+
+
+def test_ten_leaders_and_everyday_names_are_large_on_the_projector(tmp_path, visit):
+    names = ["Priya", "Mohammed", "Li Wei", "Christopher", "Olga", "Sam K", "Fatima Z", "Jo", "Nikolaos", "Tom"]
+    with closing(Ledger(tmp_path / "table.sqlite3")) as ledger:
+        ledger.save(Account(name, last_deal=1) for name in names)
+    with hosted(tmp_path, shared=True) as link:
+        _players = [Guest(link, name) for name in names[:5]]
+        page = visit(link.url("projector"), PROJECTORS[0])
+        expect(page.locator("#leaders li")).to_have_count(10)
+        assert page.evaluate(ILLEGIBLE, [".name, #leaders b", PROJECTORS[0][1] / 32]) == []
+        assert page.locator(".name").evaluate_all(WRAPPED) == []
 
 
 @pytest.mark.parametrize(

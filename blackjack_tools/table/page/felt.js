@@ -8,6 +8,7 @@ const FORCED = { stand: "Table stood", decline: "Table declined" };
 const SMALLEST_CARDS = 0.5;
 
 const phone = matchMedia("(max-width: 700px), (max-height: 480px)");
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: "bold 100px system-ui" });
 let clock = { step: null, ends: 0, length: 0 }, drawn;
 
 export function card(face) {
@@ -25,6 +26,13 @@ const stake = (amount) => element("span", "stake", chips(amount), unseen("Bet ")
 function dealt(face, time) {
   const made = card(face);
   made.style.animationDelay = `${time - performance.now()}ms`;
+  return made;
+}
+
+/** The projector makes a name as large as its width allows. */
+export function nameTag(name) {
+  const made = element("bdi", "name", name);
+  made.style.setProperty("--ems", ruler.measureText(name).width / 100);
   return made;
 }
 
@@ -61,7 +69,7 @@ function seat(player, table, me) {
   const spot = (player.bet || !part) && element("div", "spot", player.bet && stake(player.bet));
   const money = element("span", "money", number(player.chips), unseen(" chips"));
   const purse = element("div", "purse", chips(player.chips), money, !player.here && element("small", "", "away"), onTurn && timer());
-  const plate = element("div", "plate", element("bdi", "name", player.name), purse);
+  const plate = element("div", "plate", nameTag(player.name), purse);
   const marks = { me: player.name === me, turn: onTurn, away: !player.here, split: part?.hands.length > 1 };
   const classes = ["seat", ...Object.keys(marks).filter((mark) => marks[mark])].join(" ");
   return group(player.name, element("div", classes, hands, spot, plate));

@@ -2,7 +2,7 @@
 
 import { deal } from "./dealing.js";
 import { byId, element, setText } from "./dom.js";
-import { draw } from "./felt.js";
+import { draw, nameTag } from "./felt.js";
 import { connect, roomInLink } from "./line.js";
 import { number, status } from "./words.js";
 
@@ -15,7 +15,7 @@ const watch = (tableNumber) => ({ type: "watch", table: tableNumber, room: roomI
 
 function leader({ name, chips, restarts }) {
   const note = restarts && element("small", "", `${restarts} restart${restarts > 1 ? "s" : ""}`);
-  return element("li", "", element("bdi", "name", name), note, element("b", "", number(chips)));
+  return element("li", "", nameTag(name), note, element("b", "", number(chips)));
 }
 
 function showLeaders(leaders) {
