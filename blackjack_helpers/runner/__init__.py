@@ -25,6 +25,7 @@ __all__ = ["Console", "Run", "Stop", "Turn", "ending", "run"]
 
 MAX_PRINTED = 100_000
 MAX_SECONDS_ASLEEP = 60
+SECONDS_TO_RECORD = 2  # Well above what a full record takes, so that the clock does not decide what it holds.
 
 
 @dataclass
@@ -166,6 +167,7 @@ def run(
     outcome, namespace = Run(), namespace_of(function)
     recorder = Recorder(outcome.record, lambda: outcome.mark) if recorded else None
     watchdog = Watchdog(max_lines, recorder.on_event if recorder else None)
+    watchdog.seconds += SECONDS_TO_RECORD * recorded
     allowed = watchdog.lines_left
     probes = probing([function, *namespace.values()], recorder.on_value) if recorder else nullcontext()
     console = console or Console(namespace)

@@ -13,6 +13,7 @@ from blackjack_helpers.runner.state import Namespace
 # A value past one of these limits is not copied, so it is seen as the run left it.
 MOST_ITEMS = 1_000
 MOST_COPIES = 200
+ITEMS_PER_FRAME = 20  # about as slow to copy
 MOST_PARTS = 8  # of a list or dictionary whose parts get names of their own
 PLAIN = {str, int, float, bool, type(None)}
 
@@ -36,7 +37,7 @@ class Scene:
     def __init__(self, frames: Sequence[FrameType] = (), used: Sequence[str] = (), given: Sequence[Any] = ()) -> None:
         """`frames` run from the outermost in. `used` names more of the notebook's variables than these frames do."""
         self.copies: dict[int, Copy] = {}
-        self.size = len(frames)
+        self.size = ITEMS_PER_FRAME * len(frames)
         """Roughly how many items were copied."""
         notebook = frames[0].f_globals if frames else {}
         self.module = notebook.get("__name__")

@@ -11,7 +11,7 @@ from blackjack_helpers.checks.diagnosis.mends import Mend, mended
 from blackjack_helpers.runner import Stop
 from blackjack_helpers.runner.fence import fenced
 
-LINES_OF_AN_ENDLESS_LOOP = 5_000
+LINES_OF_AN_ENDLESS_LOOP = 30_000
 
 
 @dataclass
