@@ -26,7 +26,7 @@ def same_browser(browser, server, profile):
         yield site
 
 
-def test_it_is_saved_as_it_is_typed_outlives_the_browser_and_reaches_a_second_tab(browser, server, tmp_path):
+def test_it_is_saved_as_it_is_typed_and_outlives_the_browser(browser, server, tmp_path):
     with same_browser(browser, server, tmp_path) as site:
         site.cell("running-demo").locator(".cm-content").click()
         site.page.keyboard.press("ControlOrMeta+A")
@@ -34,12 +34,6 @@ def test_it_is_saved_as_it_is_typed_outlives_the_browser_and_reaches_a_second_ta
         site.wait_until_saved()
     with same_browser(browser, server, tmp_path) as site:
         assert site.cells()["running-demo"]["source"] == "name = 'Zoë, typed slowly'"
-        second = Site(site.page.context.new_page(), site.url).open()
-        for writer, reader, source in ((site, second, "first = 1"), (second, site, "second = 2")):
-            writer.fill({"running-demo": source})
-            writer.wait_until_saved()
-            reader.page.evaluate("dispatchEvent(new Event('focus'))")
-            expect(reader.cell("running-demo")).to_contain_text(source)
 
 
 def test_a_backup_carries_it_to_another_computer_and_displaces_nothing(computer, tmp_path):

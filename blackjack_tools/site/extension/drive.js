@@ -15,9 +15,13 @@ export class Drive {
   }
 
   // Storage that fails to answer must not pass for a missing file, which would be replaced.
-  has(path) {
-    const isMissing = (problem) => (problem.response?.status === 404 ? false : Promise.reject(problem));
-    return this.contents.get(path, { content: false }).then(Boolean, isMissing);
+  about(path) {
+    const isMissing = (problem) => (problem.response?.status === 404 ? null : Promise.reject(problem));
+    return this.contents.get(path, { content: false }).catch(isMissing);
+  }
+
+  async has(path) {
+    return Boolean(await this.about(path));
   }
 
   async read(path) {
@@ -42,6 +46,14 @@ export class Drive {
       ? { type: "notebook", format: "json", content: JSON.parse(new TextDecoder().decode(bytes)) }
       : { type: "file", format: "base64", content: toBase64(bytes) };
     await this.contents.save(path, file);
+  }
+
+  // Returns where it was put. The names are those of lab/folder.py.
+  async backUp(path, bytes) {
+    for (let number = 1; ; number++) {
+      const backup = `backups/${path.split("/").at(-1).replace(/(\.[^.]*)?$/, `-backup-${number}$1`)}`;
+      if (!(await this.has(backup))) return this.write(backup, bytes).then(() => backup);
+    }
   }
 
   async makeFolderOf(path) {

@@ -20,12 +20,12 @@ export class Jobs {
     const { reply, files } = await inWorker({ course: this.course, request, attachment, files: before });
     if (reply.problem) throw new Error(reply.problem);
     const changed = files.filter((file) => !isIn(before, file));
-    if (changed.length) await this.store(changed, before);
+    const paths = changed.map(({ path }) => path);
+    if (changed.length) await this.documents.replace(paths, () => this.store(changed, before));
     return reply.answer;
   }
 
   async store(changed, before) {
-    await this.documents.save();
     const typedIn = (await this.drive.readAll()).filter((file) => !isIn(before, file));
     if (typedIn.some((file) => changed.some(({ path }) => path === file.path))) {
       throw new Error("A file changed while this was running, so nothing was replaced. Try again.");
@@ -33,7 +33,6 @@ export class Jobs {
     // The earlier files are stored first, in case the storage fills up.
     const isBackup = ({ path }) => path.startsWith("backups/");
     for (const { path, bytes } of changed.sort((a, b) => isBackup(b) - isBackup(a))) await this.drive.write(path, bytes);
-    await this.documents.reload();
   }
 }
 

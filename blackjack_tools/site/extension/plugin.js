@@ -18,7 +18,7 @@ export const plugin = ({ IKernelSpecs, IKernelClient }, { IServiceWorkerManager 
     return bar.attempt(async () => {
       const course = await (await fetchFromSite("course.json", { cache: "no-cache" })).json();
       const drive = new Drive(app.serviceManager.contents);
-      const documents = new Documents(app);
+      const documents = new Documents(app, drive, bar);
       const jobs = new Jobs(course, drive, documents);
       const kernels = new Kernels(app, course, jobs, documents, bar);
       await kernels.register(specs, client, serviceWorkerReady(serviceWorker, client, bar));
