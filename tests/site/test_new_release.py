@@ -71,6 +71,7 @@ def test_lessons_are_added_corrected_and_dropped_and_another_course_is_apart(sit
     autumn.bar.get_by_role("button", name="Update").click()
     expect(autumn.bar).to_contain_text("Updated 01_lists, with your answers")
     expect(autumn.bar).not_to_contain_text("newer release")
+    autumn.command("notebook:undo-cell-action")
     corrected = {"running": Work()["running"]["source"], "hand_points": WRONG_TEN}
     assert {name: autumn.cells()[name]["source"] for name in corrected} == corrected
     assert autumn.stored_sources("backups/01_lists-backup-1.ipynb")["hand_points"] == WRONG_TEN

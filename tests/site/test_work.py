@@ -47,6 +47,7 @@ def test_a_backup_carries_it_to_another_computer_and_displaces_nothing(computer,
     (junk := tmp_path / "essay.zip").write_bytes(backup.read_bytes()[:5000])
     campus.load(junk, "essay.zip is damaged or cut short")
     campus.load(backup, "What was here before is in backups/01_lists-backup-1.ipynb")
+    campus.command("notebook:undo-cell-action")
     assert campus.cells()["hand_points"]["source"] == WRONG_TEN
     assert campus.python("print(open('note.txt', encoding='utf-8').read())") == "Tea for Zoë\n"
     assert campus.stored_sources("backups/01_lists-backup-1.ipynb")["hand_points"] == "# begun on campus"

@@ -83,7 +83,7 @@ export class Documents {
         await Promise.all(paths.map((path) => this.locks.takeOver(path)));
         await this.saveAll();
         await write();
-        for (const context of paths.flatMap((path) => this.at(path))) await context.revert();
+        for (const context of paths.flatMap((path) => this.at(path))) await showStored(context);
       } finally {
         await this.holdWhatIsOpen();
       }
@@ -121,7 +121,7 @@ export class Documents {
     const { path, model } = context;
     const backup = await this.drive.backUp(path, new TextEncoder().encode(model.toString()));
     this.bar.say(`displaced ${path}`, `${path} was changed elsewhere. What this tab had not saved is in ${backup}.`);
-    await context.revert();
+    await showStored(context);
   }
 
   // Two saves at once would each take the other for a change by someone else.
@@ -130,4 +130,9 @@ export class Documents {
     this.turn = done.catch(() => {}); // JupyterLab has shown why.
     return done;
   }
+}
+
+async function showStored(context) {
+  await context.revert();
+  context.model.sharedModel.clearUndoHistory(); // Undo would bring the old cells back, and they would be saved.
 }
