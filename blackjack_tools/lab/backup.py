@@ -31,7 +31,8 @@ def restore(name: str, data: bytes, folder: Path, lessons: Collection[str]) -> s
     is_zip = data.startswith(b"PK")
     incoming = _unpacked(name, data, lessons) if is_zip else {_place_of(name, data, lessons): data}
     loaded, kept, refused = [], [], []
-    for path, content in incoming.items():
+    # The zip's own backups go first, or one could take the name under which something was just kept.
+    for path, content in sorted(incoming.items(), key=lambda file: file[0].parts[0] != "backups"):
         try:
             notebook = parse_notebook(content) if path.suffix == ".ipynb" else None
         except UserError as problem:

@@ -86,3 +86,11 @@ def test_anything_else_is_refused_with_its_cause(cause, tmp_path):
     with pytest.raises(UserError, match=cause):
         restore(BAD[cause], tmp_path)
     assert names_in(tmp_path) == []
+
+
+def test_displaced_work_is_where_it_is_said_to_be_when_the_zip_has_backups_too(tmp_path):
+    RIGHT.save(tmp_path / OWN)
+    older = Work().write("hand_points", "# older")
+    said = restore(zipped({OWN: WRONG.data(), "backups/01_lists-backup-1.ipynb": older.data()}), tmp_path)
+    assert said.endswith("What was here before is in backups/01_lists-backup-2.ipynb.")
+    assert [read_notebook(path) for path in sorted(tmp_path.glob("backups/*"))] == [older.notebook, RIGHT.notebook]
