@@ -59,6 +59,17 @@ def test_floods_and_runaways_end_by_themselves(site):
     assert "make_deck" in site.python("print(make_deck)"), "With nothing running, the stop button restarts nothing"
 
 
+def test_a_file_that_was_renamed_on_the_page_is_gone_for_python(site):
+    site.python("import os, pathlib; file = pathlib.Path('profiles.json'); file.write_bytes(b'old')")
+    site.python("still_open = file.open('rb')")
+    site.page.evaluate("jupyterapp.serviceManager.contents.rename('01_lists/profiles.json', '01_lists/old.json')")
+    assert site.python("print(os.path.exists(file))") == "False\n"
+    assert site.python("try: os.fstat(still_open.fileno())\nexcept OSError: print('gone')") == "gone\n"
+    assert site.python("file.write_bytes(b'new'); print(file.read_bytes(), open('old.json', 'rb').read())") == (
+        "b'new' b'old'\n"
+    )
+
+
 def test_hand_in_runs_the_saved_file_afresh(site):
     site.solve("01_lists")
     site.run("setup")

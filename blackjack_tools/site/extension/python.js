@@ -1,4 +1,5 @@
 // Starts Python in a worker, with the course and its libraries.
+import { mendMount } from "./mount.js";
 import { SITE, fetchFromSite } from "./site.js";
 
 const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
@@ -43,6 +44,7 @@ function watchDownload(wasm) {
 // JupyterLite's kernel calls this in place of Pyodide's own.
 export async function loadPyodide(options) {
   const python = await startPython(JSON.parse(await ask('["course"]')).answer, options);
+  mendMount(python);
   python.registerJsModule("blackjack_page", { ask });
   python.runPython(`
 import pyodide_kernel

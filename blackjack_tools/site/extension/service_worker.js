@@ -39,6 +39,6 @@ function answerEveryRequest(processor, bar) {
   processor.processDriveRequest = (request) =>
     process(request).catch((problem) => {
       bar.say("files", `This browser could not store or read ${request.path.slice(1)}: ${problem.message}`);
-      return null;
+      return { failed: true };
     });
 }
