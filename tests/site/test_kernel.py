@@ -70,6 +70,14 @@ def test_a_file_that_was_renamed_on_the_page_is_gone_for_python(site):
     )
 
 
+def test_python_restarts_after_another_site_has_removed_the_service_worker(site):
+    site.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.unregister())")
+    site.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    output = site.wait_until_ready().run("running-demo", "import os; print(input('Name? '), os.listdir())")
+    site.answer("Name?", "Sam")
+    expect(output).to_contain_text("01_lists.ipynb")
+
+
 def test_hand_in_runs_the_saved_file_afresh(site):
     site.solve("01_lists")
     site.run("setup")

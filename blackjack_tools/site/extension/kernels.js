@@ -27,7 +27,7 @@ export class Kernels {
     specs._specs.delete("python");
     specs.register({
       spec: { ...spec, name: "python3", display_name: "Python 3" },
-      create: (options) => mayStart.then(() => this.start(create, options)),
+      create: (options) => mayStart().then(() => this.start(create, options)),
     });
     const cancelWaitingCells = client.interrupt.bind(client);
     client.interrupt = (id) => cancelWaitingCells(id).then(() => this.stop(id));
@@ -46,7 +46,8 @@ export class Kernels {
     kernel._worker.addEventListener("message", async ({ data, ports }) => {
       if (data.blackjack) ports[0].postMessage(JSON.stringify(await this.reply(...JSON.parse(data.blackjack))));
     });
-    kernel.ready.catch((cause) => kernel.isDisposed || this.bar.say("problem", `Python could not start: ${cause}`));
+    const report = (cause) => this.bar.say("problem", `Python could not start. ${cause || "Reload the page."}`);
+    kernel.ready.catch((cause) => kernel.isDisposed || report(cause));
     const handle = kernel.handleMessage.bind(kernel);
     kernel.handleMessage = async (message) => {
       if (message.channel === "stdin") return handle(message);

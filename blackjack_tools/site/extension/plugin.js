@@ -5,7 +5,7 @@ import { Drive } from "./drive.js";
 import { Jobs } from "./jobs.js";
 import { Kernels } from "./kernels.js";
 import { followLink } from "./link.js";
-import { serviceWorkerReady } from "./service_worker.js";
+import { connectServiceWorker } from "./service_worker.js";
 import { fetchFromSite } from "./site.js";
 import { Work } from "./work.js";
 
@@ -21,7 +21,7 @@ export const plugin = ({ IKernelSpecs, IKernelClient }, { IServiceWorkerManager 
       const documents = new Documents(app, drive, bar);
       const jobs = new Jobs(course, drive, documents);
       const kernels = new Kernels(app, course, jobs, documents, bar);
-      await kernels.register(specs, client, serviceWorkerReady(serviceWorker, client, bar));
+      await kernels.register(specs, client, connectServiceWorker(serviceWorker, client, bar));
       await new Work(course, drive, documents, jobs, bar).start();
       await followLink(app, course);
     });

@@ -6,21 +6,37 @@ const NO_SERVICE_WORKER =
   "Here, typed input() cannot work, and files that your code writes are not kept. The rest works. " +
   "They need an address that starts with https://, in a window that is not private.";
 
-// A kernel that starts before this is done never reaches either.
-export async function serviceWorkerReady(manager, client, bar) {
-  answerEveryRequest(manager._driveContentsProcessor, bar);
-  keepOneInputBox(manager, client);
+// Says whether a worker that starts now will reach them. Any JupyterLite site on this host may have removed ours.
+export async function hasServiceWorker() {
   const workers = navigator.serviceWorker;
-  if (workers && !workers.controller) {
-    // After Ctrl+F5 it is active but leaves this page alone. One that is registered anew takes the page over.
-    const registerAnew = () => workers.register(new URL(`service-worker.js?again=${Date.now()}`, SITE));
-    workers.getRegistration().then((found) => found?.active && !workers.controller && registerAnew());
-    await new Promise((resolve) => {
+  if (!workers) return false;
+  const isReady = async () => {
+    const found = await workers.getRegistration();
+    return found?.scope === SITE.href && workers.controller && found.active === workers.controller;
+  };
+  try {
+    if (await isReady()) return true;
+    // After Ctrl+F5 it is active but leaves this page alone. One with a new address takes the page over.
+    const address = new URL(`service-worker.js?again=${Date.now()}`, SITE);
+    await new Promise((resolve, reject) => {
       workers.addEventListener("controllerchange", resolve);
       setTimeout(resolve, SECONDS_TO_WAIT * 1000);
+      workers.register(address).catch(reject);
     });
+    return Boolean(workers.controller);
+  } catch {
+    return false;
   }
-  if (!workers?.controller) bar.say("limits", NO_SERVICE_WORKER);
+}
+
+// Returns what to await before each kernel starts.
+export function connectServiceWorker(manager, client, bar) {
+  answerEveryRequest(manager._driveContentsProcessor, bar);
+  keepOneInputBox(manager, client);
+  return async () => {
+    if (navigator.serviceWorker) await manager.ready.catch(() => {});
+    bar.say("limits", (await hasServiceWorker()) ? "" : NO_SERVICE_WORKER);
+  };
 }
 
 // A browser ends a request after some minutes, and Python then asks again. The box on the page is still good.
