@@ -36,7 +36,8 @@ export class Bar {
     this.row.append(element("button", { onclick: () => this.isBusy || chooser.click() }, label), chooser);
   }
 
-  button({ label, waiting, action }) {
+  button({ label, waiting, action, href }) {
+    if (href) return element("a", { href, target: "_blank" }, label);
     return element("button", { onclick: () => this.isBusy || this.attempt(action, waiting) }, label);
   }
 

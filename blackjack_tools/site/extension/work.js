@@ -3,11 +3,16 @@ import { areSame } from "./drive.js";
 import { fetchFromSite } from "./site.js";
 
 const MAX_BACKUP_BYTES = 100_000_000; // as in workspace/backup.py
+const FRAMED =
+  "Inside another site's page, the browser may keep your work apart, or erase it. Work in the course's own tab. " +
+  "To take along what you did here, press Back up, and load that file there.";
 
 export class Work {
   constructor(course, drive, documents, jobs, bar) {
     Object.assign(this, { course, drive, documents, jobs, bar });
   }
+
+  address = location.href; // JupyterLite soon takes the lesson out of it.
 
   async start() {
     this.bar.offer("Back up", "Packing your work ...", () => this.backUp());
@@ -15,6 +20,7 @@ export class Work {
     document.addEventListener("click", ({ target }) => {
       if (target.matches(".bj-download")) this.bar.attempt(() => this.download(target.value));
     });
+    if (window !== top) this.bar.say("framed", FRAMED, { label: "Open in its own tab", href: this.address });
     navigator.storage?.persist?.();
     for (const path of this.course.files) {
       if (!(await this.drive.has(path))) await this.drive.write(path, await released(path));
