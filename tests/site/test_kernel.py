@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import screenshot
 from tests.course import SAMPLES, reference
 from tests.marking.students import WRONG_TEN
 from tests.site.verdicts import verdicts_in
@@ -28,14 +29,21 @@ def site(opened):
 def test_the_stop_button_ends_a_cell_and_keeps_the_work(site, stuck):
     site.fill({"hand_points": WRONG_TEN + f"\n# {stuck!r}"})
     site.python("before_the_stop = True")
-    site.run("running-demo", stuck)
+    site.fill({"running-demo": f"print('begun')\n{stuck}"})
+    site.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    expect(site.cell("running-demo").locator(".jp-OutputArea")).to_contain_text("begun")
+    site.cell("hand_in").locator(".cm-content").click()
     with site.page.expect_worker():
         site.page.get_by_role("button", name="Interrupt the kernel").click()
     expect(site.bar).to_contain_text("Python was restarted")
+    expect(site.page.locator(".jp-Cell.jp-mod-active").get_by_text("■ stopped this cell")).to_be_in_viewport()
+    assert list(site.errors()) == ["running-demo"]
+    screenshot(site.page, "site-stopped")
     expect(site.run("functions-demo", "print(6 * 7, 'before_the_stop' in dir())")).to_contain_text("42 False")
+    expect(site.bar).not_to_contain_text("Python was restarted")
     site.wait_until_saved()
     cells = site.stored_sources()
-    assert (cells["running-demo"], cells["hand_points"]) == (stuck, WRONG_TEN + f"\n# {stuck!r}")
+    assert cells["running-demo"].endswith(stuck) and cells["hand_points"] == (WRONG_TEN + f"\n# {stuck!r}")
 
 
 @pytest.mark.weekly

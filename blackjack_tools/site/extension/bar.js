@@ -49,6 +49,11 @@ export class Bar {
     this.isBusy = false;
   }
 
+  // What came of the last action is old news once a cell runs.
+  moveOn() {
+    if (!this.isBusy) this.say("outcome");
+  }
+
   // Replaces the last line on the same topic.
   say(topic, words, offer) {
     this.lines.get(topic)?.remove();

@@ -1,8 +1,7 @@
 // Makes JupyterLite's kernel behave as the lessons expect a kernel to.
 const SECONDS_TO_FINISH = 1;
-const RESTARTED =
-  "Python was restarted to stop that cell. Your code is safe. If it has a loop that never ends, fix that. " +
-  "Then choose Run ▸ Run All Cells.";
+const RESTARTED = "Python was restarted to stop that cell. Your code is safe.";
+const STOPPED = "■ stopped this cell. If it has a loop that never ends, fix that. Then choose Run ▸ Run All Cells.";
 
 export class Kernels {
   handling = new Map();
@@ -10,8 +9,8 @@ export class Kernels {
   constructor(app, course, jobs, documents, bar) {
     Object.assign(this, { app, documents, bar });
     const run = (...request) => {
-      bar.say("kernel", "Starting a fresh Python for your saved notebook ...");
-      return jobs.run(request).finally(() => bar.say("kernel"));
+      bar.say("outcome", "Starting a fresh Python for your saved notebook ...");
+      return jobs.run(request).finally(() => bar.say("outcome"));
     };
     this.answers = {
       course: () => course,
@@ -46,12 +45,13 @@ export class Kernels {
     kernel._worker.addEventListener("message", async ({ data, ports }) => {
       if (data.blackjack) ports[0].postMessage(JSON.stringify(await this.reply(...JSON.parse(data.blackjack))));
     });
-    const report = (cause) => this.bar.say("problem", `Python could not start. ${cause || "Reload the page."}`);
+    const report = (cause) => this.bar.say("outcome", `Python could not start. ${cause || "Reload the page."}`);
     kernel.ready.catch((cause) => kernel.isDisposed || report(cause));
     const handle = kernel.handleMessage.bind(kernel);
     kernel.handleMessage = async (message) => {
       if (message.channel === "stdin") return handle(message);
       this.handling.set(id, message);
+      if (message.metadata.cellId) this.bar.moveOn();
       message.metadata.notebook = this.documents.ofKernel(id)?.context?.path ?? "";
       if (message.header.msg_type === "comm_info_request") await listWidgets(kernel, message, sendMessage);
       await handle(message);
@@ -74,9 +74,24 @@ export class Kernels {
     await new Promise((resolve) => setTimeout(resolve, SECONDS_TO_FINISH * 1000));
     if (!running || this.handling.get(id) !== running) return;
     this.handling.delete(id);
-    this.bar.say("kernel", RESTARTED);
-    await this.documents.ofKernel(id)?.sessionContext.restartKernel();
+    const panel = this.documents.ofKernel(id);
+    this.bar.say("outcome", RESTARTED);
+    const restarted = panel?.sessionContext.restartKernel();
+    if (panel?.context) markStopped(panel.content, running.metadata.cellId);
+    await restarted;
   }
+}
+
+function markStopped(notebook, cellId) {
+  const cell = notebook.widgets.find(({ model }) => model.id === cellId);
+  if (!cell) return;
+  // JupyterLite blames the next cell, which had not begun.
+  for (const { outputs } of notebook.model.cells) {
+    if (outputs?.get(0)?.toJSON().ename === "Kernel Interrupt") outputs.clear();
+  }
+  cell.model.outputs.add({ output_type: "error", ename: "KeyboardInterrupt", evalue: "", traceback: [STOPPED] });
+  notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+  notebook.scrollToCell(cell, "start");
 }
 
 // JupyterLite leaves this request unanswered, and a reopened notebook then says "Loading widget..." for ever.
