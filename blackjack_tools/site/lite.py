@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 from blackjack_helpers.errors import UserError
@@ -15,6 +16,10 @@ EXTENSION = Path(__file__).with_name("extension")
 KERNEL = Path(sysconfig.get_path("data"), "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
 # The kernel would install these one by one at each start. python.js has unpacked all that it needs by then.
 NOT_TO_INSTALL = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+EARLY = (
+    '<script id="bj-early" type="module" async src="../extensions/blackjack-course/static/early.js" '
+    f'data-lite="{version("jupyterlite-core")}"></script>'
+)
 PAGE = {
     "appName": "Blackjack Course",
     "defaultKernelName": "python3",
@@ -47,6 +52,7 @@ def build_lab(wheels: list[Path], scratch: Path) -> Path:
     [widgets] = scratch.glob("widgets/*.data/data/share/jupyter/labextensions/*/*")
     ours = scratch / "extension"
     shutil.copytree(EXTENSION, ours / "static")
+    shutil.copyfile(next(KERNEL.glob("static/comlink.worker.*.js")), ours / "static" / "lite_worker.js")
     entry = {"_build": {"load": "static/entry.js", "extension": "./extension"}}
     _write(ours / "package.json", {"name": "blackjack-course", "version": "1.0.0", "jupyterlab": entry})
     options = {
@@ -64,6 +70,8 @@ def build_lab(wheels: list[Path], scratch: Path) -> Path:
     built = subprocess.run(command, cwd=lite, capture_output=True, encoding="utf-8", errors="replace")
     if built.returncode:
         raise UserError(f"JupyterLite could not build the site, which was not changed:\n{built.stderr[-2000:]}")
+    page = lite / "site" / "lab" / "index.html"
+    page.write_text(page.read_text(encoding="utf-8").replace("<script", f"{EARLY}<script", 1), encoding="utf-8")
     return lite / "site"
 
 

@@ -36,3 +36,9 @@ def test_in_a_frame_a_lesson_offers_its_own_tab(site, www, server):
     Site(site.page.frames[1], site.url).wait_until_ready()
     assert accessibility_faults(site.page.frames[1], "#bj-bar") == []
     screenshot(site.page, "site-framed")
+
+
+def test_python_starts_without_waiting_for_jupyterlab(site):
+    site.page.route("**/config-utils.js*", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    with site.page.context.expect_event("request", lambda request: ".wasm" in request.url):
+        site.page.goto(f"{site.url}lab/index.html?path={LESSON_1}")

@@ -9,7 +9,8 @@
     async get() {
       const { plugin } = await import(new URL("plugin.js", here));
       const library = async (name) => (await Object.values(shared[name])[0].get())();
-      const tokens = await Promise.all(["@jupyterlite/services", "@jupyterlite/apputils"].map(library));
+      const names = ["@jupyterlite/services", "@jupyterlite/apputils", "@jupyterlite/pyodide-kernel"];
+      const tokens = await Promise.all(names.map(library));
       return () => plugin(...tokens);
     },
   };

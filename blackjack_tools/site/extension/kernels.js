@@ -6,14 +6,13 @@ const STOPPED = "■ stopped this cell. If it has a loop that never ends, fix th
 export class Kernels {
   handling = new Map();
 
-  constructor(app, course, jobs, documents, bar) {
+  constructor(app, jobs, documents, bar) {
     Object.assign(this, { app, documents, bar });
     const run = (...request) => {
       bar.say("outcome", "Starting a fresh Python for your saved notebook ...");
       return jobs.run(request).finally(() => bar.say("outcome"));
     };
     this.answers = {
-      course: () => course,
       review: (path) => run("review", path),
       command: (notebook, words) => run("command", notebook, words),
     };

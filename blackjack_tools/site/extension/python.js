@@ -1,16 +1,16 @@
 // Starts Python in a worker, with the course and its libraries.
 import { mendMount } from "./mount.js";
-import { SITE, fetchFromSite } from "./site.js";
+import { SITE, fetchCourse, fetchFromSite } from "./site.js";
 
 const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
 
-export async function startPython(course, options = {}) {
-  const [python, ...archives] = await Promise.all([startRuntime(course, options), ...course.archives.map(bytesOf)]);
+export async function startPython(course) {
+  const [python, ...archives] = await Promise.all([startRuntime(course), ...course.archives.map(bytesOf)]);
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: python._api.sitePackages });
   return python;
 }
 
-async function startRuntime(course, options) {
+async function startRuntime(course) {
   const runtime = new URL(course.runtime, SITE);
   const failure = watchDownload(`${course.runtime}pyodide.asm.wasm`);
   const [loader, module, lock] = await Promise.all([
@@ -19,7 +19,6 @@ async function startRuntime(course, options) {
     fetchFromSite(`${course.runtime}pyodide-lock.json`).then((response) => response.json()),
   ]);
   const started = loader.loadPyodide({
-    ...options,
     indexURL: runtime.href,
     stdLibURL: new URL(course.standard, SITE).href,
     packageBaseUrl: runtime.href,
@@ -41,13 +40,18 @@ function watchDownload(wasm) {
   });
 }
 
+let started;
+export const kernelsPython = () => (started ??= startKernel());
+
 // JupyterLite's kernel calls this in place of Pyodide's own.
-export async function loadPyodide(options) {
-  const python = await startPython(JSON.parse(await ask('["course"]')).answer, options);
+export { kernelsPython as loadPyodide };
+
+async function startKernel() {
+  const python = await startPython(await fetchCourse());
   mendMount(python);
   python.registerJsModule("blackjack_page", { ask });
   python.runPython(`
-import pyodide_kernel
+import piplite, pyodide_kernel
 from blackjack_tools.browser.kernel import adapt
 adapt(pyodide_kernel.ipython_shell)`);
   return python;

@@ -10,14 +10,14 @@ const NO_SERVICE_WORKER =
 export async function hasServiceWorker() {
   const workers = navigator.serviceWorker;
   if (!workers) return false;
-  const isReady = async () => {
-    const found = await workers.getRegistration();
-    return found?.scope === SITE.href && workers.controller && found.active === workers.controller;
-  };
   try {
-    if (await isReady()) return true;
+    const found = await workers.getRegistration();
+    const isReady = found?.scope === SITE.href && workers.controller && found.active === workers.controller;
     // After Ctrl+F5 it is active but leaves this page alone. One with a new address takes the page over.
-    const address = new URL(`service-worker.js?again=${Date.now()}`, SITE);
+    const address = isReady ? found.active.scriptURL : new URL(`service-worker.js?again=${Date.now()}`, SITE).href;
+    // Unless it finds this note, JupyterLite removes every service worker on the host.
+    localStorage.setItem(`${address}-version`, document.getElementById("bj-early").dataset.lite);
+    if (isReady) return true;
     await new Promise((resolve, reject) => {
       workers.addEventListener("controllerchange", resolve);
       setTimeout(resolve, SECONDS_TO_WAIT * 1000);

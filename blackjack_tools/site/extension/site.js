@@ -6,3 +6,5 @@ export async function fetchFromSite(path, options) {
   if (!response?.ok) throw new Error(`${path.split("?")[0]} could not be fetched. Check your connection, and reload.`);
   return response;
 }
+
+export const fetchCourse = async () => (await fetchFromSite("course.json", { cache: "no-cache" })).json();
