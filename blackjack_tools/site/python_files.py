@@ -1,7 +1,10 @@
 """The site's python/ folder: Pyodide, the libraries and the course's own packages."""
 
+import gzip
 import hashlib
 import io
+import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +15,8 @@ from blackjack_helpers.storage import replace_file
 
 Contents = dict[str, bytes]
 SECONDS_TO_COMPILE = 300
+PACKED_WASM = "pyodide.asm.wasm.packed"  # A server might unpack a .gz itself.
+UNUSED = re.compile(r"pygments/lexers/(?!__init__|_mapping|python\.)")
 
 
 def unzipped(*paths: Path) -> Contents:
@@ -47,20 +52,32 @@ def write_python(
     site: Path, runtime: Path, libraries: Contents, package: Contents, compiled: Contents
 ) -> dict[str, object]:
     """Returns what python.js needs to know."""
-    for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"):
-        # Many servers do not know that .mjs is JavaScript, and a browser then refuses it.
-        replace_file(site / "python" / runtime.name / name.replace(".mjs", ".js"), (runtime / name).read_bytes())
     ours = _under("libraries/", compiled, "blackjack_")
-    theirs = {name: data for name, data in _under("libraries/", compiled).items() if name not in ours}
+    theirs = {_beside_source(name): data for name, data in _under("libraries/", compiled).items() if name not in ours}
+    rest = {name: data for name, data in libraries.items() if f"{name}c" not in theirs and not UNUSED.match(name)}
     standard = unzipped(runtime / "python_stdlib.zip") | _under("standard/", compiled)
     return {
-        "runtime": f"python/{runtime.name}/",
+        "runtime": _write_runtime(site, runtime),
+        "lock": json.loads((runtime / "pyodide-lock.json").read_bytes())["info"],
         "standard": _write_archive(site, "standard", standard),
-        "archives": [
-            _write_archive(site, "libraries", libraries | theirs),
-            _write_archive(site, "course", package | ours),
-        ],
+        "libraries": _write_archive(site, "libraries", rest | theirs),
+        "course": _write_archive(site, "course", package | ours),
     }
+
+
+def _write_runtime(site: Path, runtime: Path) -> str:
+    """Many servers compress no WebAssembly, and do not know that .mjs is JavaScript."""
+    folder, wasm = f"python/{runtime.name}/", "pyodide.asm.wasm"
+    loader = (runtime / "pyodide.mjs").read_bytes().replace(wasm.encode("ascii"), PACKED_WASM.encode("ascii"))
+    replace_file(site / folder / "loader.js", loader)
+    replace_file(site / folder / "pyodide.asm.js", (runtime / "pyodide.asm.mjs").read_bytes())
+    replace_file(site / folder / PACKED_WASM, gzip.compress((runtime / wasm).read_bytes(), 6, mtime=0))
+    return folder
+
+
+def _beside_source(cached: str) -> str:
+    """Python looks for no __pycache__ in a zip."""
+    return re.sub(r"__pycache__/([^.]+)\..*", r"\1.pyc", cached)
 
 
 def _under(folder: str, contents: Contents, start: str = "") -> Contents:

@@ -29,10 +29,13 @@ def test_it_holds_the_same_lessons_and_package_and_no_secret(www):
     judge = "blackjack_helpers/checks/judge.py"
     assert files[f"course.zip/{judge}"] == (ROOT / judge).read_bytes()
     if shutil.which("node"):
-        assert {"standard.zip/json/__init__.pyc", "libraries.zip/IPython/__pycache__/__init__.cpython-314.pyc"} < {
-            *files
-        }
-    texts = [data.decode("utf-8", "replace") for name, data in files.items() if not name.endswith((".pyc", ".wasm"))]
+        assert {"standard.zip/json/__init__.pyc", "libraries.zip/IPython/__init__.pyc"} < {*files}
+    assert sum(path.stat().st_size for path in (www / "course" / "python").rglob("*.*")) < 14_500_000
+    texts = [
+        data.decode("utf-8", "replace")
+        for name, data in files.items()
+        if not name.endswith((".pyc", ".wasm", ".packed"))
+    ]
     assert secrets_in("\n".join(texts)) == []
     assert [name for name, data in files.items() if str(ROOT).encode() in data or b"blackjack-site-" in data] == []
     tools = {name.split("/")[2] for name in files if name.startswith("course.zip/blackjack_tools/")}

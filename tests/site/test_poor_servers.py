@@ -13,8 +13,7 @@ def test_a_download_that_breaks_off_is_reported(site, monkeypatch):
 
 
 @pytest.mark.weekly
-def test_with_no_service_worker_and_no_type_for_webassembly_only_typing_fails(site, monkeypatch):
-    monkeypatch.setitem(PlainFiles.extensions_map, ".wasm", "application/octet-stream")
+def test_with_no_service_worker_only_typing_fails(site):
     site.page.add_init_script("delete Navigator.prototype.serviceWorker")  # as on a plain http:// address
     site.open().solve("01_lists")
     expect(site.bar).to_contain_text("typed input() cannot work")

@@ -5,38 +5,44 @@ import { SITE, fetchCourse, fetchFromSite } from "./site.js";
 const bytesOf = async (path) => (await fetchFromSite(path)).arrayBuffer();
 
 export async function startPython(course) {
-  const [python, ...archives] = await Promise.all([startRuntime(course), ...course.archives.map(bytesOf)]);
-  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: python._api.sitePackages });
+  const [python, libraries, ours] = await Promise.all([
+    startRuntime(course),
+    bytesOf(course.libraries),
+    bytesOf(course.course),
+  ]);
+  // Unpacking the libraries would take longer than importing them.
+  const zip = `${python._api.sitePackages}/libraries.zip`;
+  python.FS.writeFile(zip, new Uint8Array(libraries), { canOwn: true });
+  python.runPython(`__import__("sys").path.append("${zip}")`);
+  python.unpackArchive(ours, "zip", { extractDir: python._api.sitePackages });
   return python;
 }
 
 async function startRuntime(course) {
   const runtime = new URL(course.runtime, SITE);
-  const failure = watchDownload(`${course.runtime}pyodide.asm.wasm`);
-  const [loader, module, lock] = await Promise.all([
-    import(new URL("pyodide.js", runtime)),
+  const failure = unpackWebAssembly();
+  const [loader, module] = await Promise.all([
+    import(new URL("loader.js", runtime)),
     import(new URL("pyodide.asm.js", runtime)),
-    fetchFromSite(`${course.runtime}pyodide-lock.json`).then((response) => response.json()),
   ]);
   const started = loader.loadPyodide({
     indexURL: runtime.href,
     stdLibURL: new URL(course.standard, SITE).href,
     packageBaseUrl: runtime.href,
     createPyodideModule: module.default,
-    lockFileContents: { ...lock, packages: {} }, // Or `import numpy` would ask for a file that the site lacks.
-    packages: [],
+    lockFileContents: { info: course.lock, packages: {} }, // Or `import numpy` would ask for a file that the site lacks.
   });
   return Promise.race([started, failure]);
 }
 
-// Pyodide waits for ever if this file does not arrive, or comes from a server that does not know its type.
-function watchDownload(wasm) {
-  const stream = WebAssembly.instantiateStreaming;
+// The site has it compressed. Rejects if it does not arrive, as Pyodide would wait for ever.
+function unpackWebAssembly() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  const unpacked = ({ body }) =>
+    new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": "application/wasm" } });
   return new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (response, imports) =>
-      stream(response, imports)
-        .catch(async () => WebAssembly.instantiate(await bytesOf(wasm), imports))
-        .catch(reject);
+    const fail = () => reject(new Error("It could not be fetched. Check your connection, and reload."));
+    WebAssembly.instantiateStreaming = (response, imports) => instantiate(response.then(unpacked), imports).catch(fail);
   });
 }
 
