@@ -14,6 +14,7 @@ from blackjack_tools.site import downloads
 from blackjack_tools.site.front_page import front_page
 from blackjack_tools.site.lite import build_lab, kernel_wheels
 from blackjack_tools.site.python_files import bytecode, unzipped, write_python
+from blackjack_tools.site.trimming import trimmed
 
 MANIFEST = "course.json"
 
@@ -26,7 +27,7 @@ def write_site(files: Files, code: Files, target: Path, later: Sequence[str] = (
     yield "Step 2 of 4: getting its libraries ..."
     wheels = downloads.wheels()
     yield "Step 3 of 4: compiling them and the course ..."
-    libraries, package = unzipped(*wheels, *kernel_wheels()), _package(files, code)
+    libraries, package = trimmed(unzipped(*wheels, *kernel_wheels())), _package(files, code)
     if not (compiled := bytecode(runtime, libraries | package)):
         yield "  Skipped, as Node.js 18 or later did not run. The site will work, but take a few seconds more to start."
     yield "Step 4 of 4: building JupyterLite ..."

@@ -10,7 +10,7 @@ from pathlib import Path
 import blackjack_helpers
 from blackjack_helpers.checks.catalogue import load_lessons
 
-USED = ["pyodide_kernel", "piplite", "blackjack_tools.browser.jobs", "blackjack_tools.marking.saved_work.live"]
+USED = ["pyodide_kernel", "blackjack_tools.browser.jobs", "blackjack_tools.marking.saved_work.live"]
 # Files that are unpacked at each start have no steady date, so Python is told to trust these as they are.
 UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 

@@ -16,7 +16,6 @@ from blackjack_helpers.storage import replace_file
 Contents = dict[str, bytes]
 SECONDS_TO_COMPILE = 300
 PACKED_WASM = "pyodide.asm.wasm.packed"  # A server might unpack a .gz itself.
-UNUSED = re.compile(r"pygments/lexers/(?!__init__|_mapping|python\.)")
 
 
 def unzipped(*paths: Path) -> Contents:
@@ -54,7 +53,7 @@ def write_python(
     """Returns what python.js needs to know."""
     ours = _under("libraries/", compiled, "blackjack_")
     theirs = {_beside_source(name): data for name, data in _under("libraries/", compiled).items() if name not in ours}
-    rest = {name: data for name, data in libraries.items() if f"{name}c" not in theirs and not UNUSED.match(name)}
+    rest = {name: data for name, data in libraries.items() if f"{name}c" not in theirs}
     standard = unzipped(runtime / "python_stdlib.zip") | _under("standard/", compiled)
     return {
         "runtime": _write_runtime(site, runtime),

@@ -30,7 +30,7 @@ def test_it_holds_the_same_lessons_and_package_and_no_secret(www):
     assert files[f"course.zip/{judge}"] == (ROOT / judge).read_bytes()
     if shutil.which("node"):
         assert {"standard.zip/json/__init__.pyc", "libraries.zip/IPython/__init__.pyc"} < {*files}
-    assert sum(path.stat().st_size for path in (www / "course" / "python").rglob("*.*")) < 14_500_000
+    assert sum(path.stat().st_size for path in (www / "course" / "python").rglob("*.*")) < 13_000_000
     texts = [
         data.decode("utf-8", "replace")
         for name, data in files.items()

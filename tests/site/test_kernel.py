@@ -55,6 +55,7 @@ def test_floods_and_runaways_end_by_themselves(site):
         "def again():\n    again()\nagain()": "RecursionError",
         "open('100%.txt', 'w')": "Error",
         "exit()": "Restart Kernel",
+        "%pip install numpy": "Nothing can be installed",
         "import numpy": "No module named 'numpy'",
         "def make_deck():\n    while True:\n        pass\ncheck('make_deck')": "was still running",
     }.items():

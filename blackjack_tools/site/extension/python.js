@@ -57,7 +57,7 @@ async function startKernel() {
   mendMount(python);
   python.registerJsModule("blackjack_page", { ask });
   python.runPython(`
-import piplite, pyodide_kernel
+import pyodide_kernel
 from blackjack_tools.browser.kernel import adapt
 adapt(pyodide_kernel.ipython_shell)`);
   return python;
