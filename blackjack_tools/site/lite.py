@@ -19,10 +19,16 @@ NOT_TO_INSTALL = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", 
 EARLY = (
     '<script id="bj-early" type="module" async src="../extensions/blackjack-course/static/early.js" '
     f'data-lite="{version("jupyterlite-core")}"></script>'
+    "<style>.jupyterlite-moon { display: none }</style>"  # Drawing their orbits slows the start that they wait for.
 )
+UNUSED = ["audio", "inspector", "json-lines", "mermaid", "terminal", "vega5", "video"]
 PAGE = {
     "appName": "Blackjack Course",
     "defaultKernelName": "python3",
+    "disabledExtensions": [
+        "@jupyterlab/apputils-extension:splash",
+        *(f"@jupyterlab/{name}-extension" for name in UNUSED),
+    ],
     "exposeAppInBrowser": True,
     "showLoadingIndicator": True,
     "settingsOverrides": {

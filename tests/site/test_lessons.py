@@ -33,6 +33,7 @@ def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
     site.page.goto(site.url)
     site.page.get_by_role("link", name="Start the first lesson").click()
     site.wait_until_ready()
+    assert not site.page.evaluate("jupyterapp.hasPlugin('@jupyterlab/apputils-extension:splash')")
     expect(site.cell("title").locator(".bj-installed")).to_be_hidden()
     expect(site.cell("running-rules").locator(".bj-website").first).to_be_visible()
     site.run_all()

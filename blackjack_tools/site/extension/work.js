@@ -22,8 +22,9 @@ export class Work {
     });
     if (window !== top) this.bar.say("framed", FRAMED, { label: "Open in its own tab", href: this.address });
     navigator.storage?.persist?.();
-    for (const path of this.course.files) {
-      if (!(await this.drive.has(path))) await this.drive.write(path, await released(path));
+    const fetchIfNew = async (path) => ((await this.drive.has(path)) ? [] : { path, bytes: await released(path) });
+    for (const { path, bytes } of (await Promise.all(this.course.files.map(fetchIfNew))).flat()) {
+      if (!(await this.drive.has(path))) await this.drive.write(path, bytes); // Another tab may have been quicker.
     }
     await this.announceUpdates();
     await this.announceDropped();
