@@ -33,7 +33,8 @@ def write_site(files: Files, code: Files, target: Path, later: Sequence[str] = (
     yield "Step 4 of 4: building JupyterLite ..."
     with tempfile.TemporaryDirectory(prefix="blackjack-site-") as scratch:
         site = build_lab(wheels, Path(scratch))
-        manifest = write_python(site, runtime, libraries, package, compiled) | _write_lessons(site, files)
+        python = write_python(site, runtime, libraries, package, compiled)
+        manifest = python | _write_lessons(site, files, _largest_files(site, python))
         replace_file(site / ".nojekyll", b"")  # GitHub Pages would leave out the files whose names start with _
         manifest["later"] = list(later)
         manifest["written"] = sorted({MANIFEST, *(path.name for path in site.iterdir())})
@@ -47,12 +48,19 @@ def _package(files: Files, code: Files) -> dict[str, bytes]:
     return {path.as_posix(): data for path, data in package.items()}
 
 
-def _write_lessons(site: Path, files: Files) -> dict[str, object]:
+def _largest_files(site: Path, python: dict[str, object]) -> list[str]:
+    """The addresses of most of a first visit's bytes."""
+    paths = [*site.glob("build/jlab_core.*.js"), *sorted(site.glob("python/*/*"))]
+    archives = [str(python[name]) for name in ("standard", "libraries", "course")]
+    return [path.relative_to(site).as_posix() for path in paths] + archives
+
+
+def _write_lessons(site: Path, files: Files, ahead: list[str]) -> dict[str, object]:
     """Returns what work.js needs to know."""
     notebooks = {path.parts[0]: parse_notebook(data) for path, data in files.items() if path.suffix == ".ipynb"}
     for path, data in files.items():
         replace_file(site / "files" / path, data)
-    replace_file(site / "index.html", front_page(notebooks).encode("utf-8"))
+    replace_file(site / "index.html", front_page(notebooks, ahead).encode("utf-8"))
     releases = {lesson: stamp_of(notebook)["release"] for lesson, notebook in notebooks.items()}
     return {"releases": releases, "files": [path.as_posix() for path in files]}
 

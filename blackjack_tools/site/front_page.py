@@ -1,6 +1,6 @@
 """The site's first page: what the course is, a picture of it, and a link to each lesson."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ class LessonLink(NamedTuple):
     """HTML"""
 
 
-def front_page(notebooks: Mapping[str, Notebook]) -> str:
+def front_page(notebooks: Mapping[str, Notebook], ahead: Sequence[str] = ()) -> str:
+    """The browser fetches the addresses in `ahead` while the student reads."""
     template: Template = Template(
         Path(__file__).with_name("front_page.html").read_text(encoding="utf-8"), autoescape=True
     )
@@ -26,7 +27,7 @@ def front_page(notebooks: Mapping[str, Notebook]) -> str:
     table = felt_html(
         seat_html("dealer", ["9♦", None]) + seat_html("player", hand), 48, "Do you want to hit?", f"Your hand: {hand}"
     )
-    return template.render(lessons=[_entry(*pair) for pair in notebooks.items()], table=table)
+    return template.render(lessons=[_entry(*pair) for pair in notebooks.items()], table=table, ahead=ahead)
 
 
 def _entry(lesson: str, notebook: Notebook) -> LessonLink:

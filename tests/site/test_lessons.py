@@ -29,10 +29,12 @@ def assert_full_marks(notebook, lesson):
     assert points and {name: float(row[name]) for name in points} == points
 
 
-def test_lesson_1_from_the_front_page_to_full_marks(site, tmp_path):
-    site.page.goto(site.url)
+def test_lesson_1_from_the_front_page_to_full_marks(site, server, tmp_path):
+    with site.page.expect_request_finished(lambda request: ".wasm" in request.url):
+        site.page.goto(site.url)
     site.page.get_by_role("link", name="Start the first lesson").click()
     site.wait_until_ready()
+    assert len([path for status, path in server.answered if status == 200 and ".wasm" in path]) == 1
     assert not site.page.evaluate("jupyterapp.hasPlugin('@jupyterlab/apputils-extension:splash')")
     expect(site.cell("title").locator(".bj-installed")).to_be_hidden()
     expect(site.cell("running-rules").locator(".bj-website").first).to_be_visible()
