@@ -10,20 +10,24 @@ import platform
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
+import psutil
 from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.browser import QUIET, chromium_path
 from tests.jupyter import Lab, jupyter_server
-from tests.site.website import LESSON_1, Site, served
+from tests.site.website import LESSON_1, PlainFiles, Site, served
 
 BLACKJACK = [sys.executable, "-m", "blackjack_tools"]
 CLICKS = 15
+BITS_PER_SECOND = 10_000_000
 TIME_A_HIT = """async table => {
     const cards = () => table.querySelectorAll('.bj-hand [role=img]').length;
     const [before, start] = [cards(), performance.now()];
@@ -31,6 +35,18 @@ TIME_A_HIT = """async table => {
     while (cards() == before) await new Promise(requestAnimationFrame);
     return (performance.now() - start) / 1000;
 }"""
+
+
+class SlowLine(PlainFiles):
+    """All answers share one line. A browser's own throttle would miss its workers."""
+
+    line = threading.Lock()
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        while piece := source.read(64_000):
+            with self.line:
+                time.sleep(len(piece) * 8 / BITS_PER_SECOND)
+            outputfile.write(piece)
 
 
 def seconds_until_ready(page: Page, address: str) -> float:
@@ -62,6 +78,7 @@ def measure(scratch: Path, runs: int) -> None:
     subprocess.run([*BLACKJACK, "release", "--check", "--site", str(site)], check=True)
     with (
         served(site) as server,
+        served(site, SlowLine) as slow,
         jupyter_server([*BLACKJACK, "lab", "--ServerApp.disable_check_xsrf=True"], scratch, scratch) as lab,
         sync_playwright() as play,
     ):
@@ -82,14 +99,19 @@ def measure(scratch: Path, runs: int) -> None:
                         if visit == "second visit":
                             seconds[f"{where}, click"].append(seconds_for_a_click(page))
                         page.close(run_before_unload=False)
+            with play.chromium.launch(executable_path=chromium_path(), args=QUIET) as fresh:
+                page = fresh.new_page()
+                page.set_default_timeout(120_000)
+                seconds["slow"].append(seconds_until_ready(page, f"{slow.url}lab/index.html?path={LESSON_1}"))
             (scratch / "my-work" / LESSON_1).write_bytes((site / "files" / LESSON_1).read_bytes())
     for what in ("first visit", "second visit", "click"):
         ours, peer = seconds[f"website, {what}"], median(seconds[f"installed, {what}"])
         print(
             f"{what}: {median(ours):.3f} s ({min(ours):.3f} to {max(ours):.3f}), "
-            f"installed {peer:.3f} s, ratio {median(ours) / peer:.1f}"
+            f"installed {peer:.3f} s, ratio {median(ours) / peer:.2f}"
         )
-    print(f"{platform.platform()}, {os.cpu_count()} cores")
+    print(f"first visit at {BITS_PER_SECOND / 1e6:.0f} Mbit/s: {median(seconds['slow']):.1f} s")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ class PlainFiles(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def served(folder):
+def served(folder, handler=PlainFiles):
     """Gives the server, whose `answered` lists each request's status and path."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainFiles, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         server.answered, server.url = [], f"http://127.0.0.1:{server.server_port}/"
         server.handle_error = lambda *_: None  # A page that closes hangs up in mid-answer.
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
