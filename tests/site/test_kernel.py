@@ -80,6 +80,7 @@ def test_a_file_that_was_renamed_on_the_page_is_gone_for_python(site):
 
 
 def test_python_restarts_after_another_site_has_removed_the_service_worker(site):
+    expect(site.run("running-demo", "input('Left unanswered')").locator("input")).to_be_visible()
     site.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.unregister())")
     site.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     output = site.wait_until_ready().run("running-demo", "import os; print(input('Name? '), os.listdir())")

@@ -11,17 +11,17 @@ export async function hasServiceWorker() {
   const workers = navigator.serviceWorker;
   if (!workers) return false;
   try {
-    const found = await workers.getRegistration();
-    const isReady = found?.scope === SITE.href && workers.controller && found.active === workers.controller;
     // After Ctrl+F5 it is active but leaves this page alone. One with a new address takes the page over.
-    const address = isReady ? found.active.scriptURL : new URL(`service-worker.js?again=${Date.now()}`, SITE).href;
+    // Otherwise the address must stay, as a new one would wait for every input() that was left unanswered.
+    const [ours, current] = [new URL("service-worker.js", SITE).href, workers.controller?.scriptURL];
+    const address = current?.startsWith(ours) ? current : `${ours}?again=${Date.now()}`;
     // Unless it finds this note, JupyterLite removes every service worker on the host.
     localStorage.setItem(`${address}-version`, document.getElementById("bj-early").dataset.lite);
-    if (isReady) return true;
-    await new Promise((resolve, reject) => {
+    const registration = await workers.register(address);
+    await new Promise((resolve) => {
+      if (workers.controller && registration.active === workers.controller) resolve();
       workers.addEventListener("controllerchange", resolve);
       setTimeout(resolve, SECONDS_TO_WAIT * 1000);
-      workers.register(address).catch(reject);
     });
     return Boolean(workers.controller);
   } catch {
