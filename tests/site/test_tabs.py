@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser import BRIEF_VISIT, QUIET, accessibility_faults, chromium_path, screenshot, skip_unless_ci
+from tests.marking.students import Work
 from tests.site.website import LESSON_1, Site, served
 
 ELSEWHERE = f"{LESSON_1} is being edited in another tab"
@@ -102,8 +103,19 @@ def test_a_save_never_replaces_what_something_else_wrote(tabs):
     assert [second.stored_sources(path)["hand_points"] for path in (LESSON_1, kept)] == ["# late", "# unaware"]
 
 
+def test_a_backup_is_loaded_over_a_lesson_that_another_tab_holds(tabs, tmp_path):
+    first, second = tabs
+    second.fill({"running-demo": "# typed last"})
+    first.load(Work().write("hand_points", "# late").save(tmp_path / "mine.ipynb"), kept := "01_lists-backup-3.ipynb")
+    assert first.stored_sources(f"backups/{kept}")["running-demo"] == "# typed last"
+    take_over(second)
+    assert second.cells()["make_deck"]["source"] == Work()["make_deck"]["source"]
+
+
 def test_a_crashed_tab_holds_nothing(tabs):
     first, second = tabs
     with second.page.expect_event("crash"), suppress(Error):
         second.page.goto("chrome://crash")
-    assert take_over(first) == "# late"
+    first.command("docmanager:open", path=LESSON_1)
+    expect(first.bar).not_to_contain_text(ELSEWHERE)
+    assert first.wait_until_shown(LESSON_1).cells()["hand_points"]["source"] == "# late"

@@ -47,7 +47,10 @@ export class Documents {
   async holdWhatIsOpen() {
     const open = new Set(this.widgets.map(({ context }) => context?.path));
     for (const path of this.locks.held.keys()) if (!open.has(path)) this.locks.release(path);
-    for (const { path } of this.contexts) if (!(await this.locks.takeIfFree(path))) this.close(path);
+    for (const { path } of this.contexts) {
+      if (await this.locks.takeIfFree(path)) this.bar.say(`held ${path}`);
+      else this.close(path);
+    }
   }
 
   async giveUp(path) {
