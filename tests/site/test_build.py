@@ -31,11 +31,7 @@ def test_it_holds_the_same_lessons_and_package_and_no_secret(www):
     if shutil.which("node"):
         assert {"standard.zip/json/__init__.pyc", "libraries.zip/IPython/__init__.pyc"} < {*files}
     assert sum(path.stat().st_size for path in (www / "course" / "python").rglob("*.*")) < 13_000_000
-    texts = [
-        data.decode("utf-8", "replace")
-        for name, data in files.items()
-        if not name.endswith((".pyc", ".wasm", ".packed"))
-    ]
+    texts = [data.decode("utf-8", "replace") for name, data in files.items() if not name.endswith((".pyc", ".packed"))]
     assert secrets_in("\n".join(texts)) == []
     assert [name for name, data in files.items() if str(ROOT).encode() in data or b"blackjack-site-" in data] == []
     tools = {name.split("/")[2] for name in files if name.startswith("course.zip/blackjack_tools/")}
