@@ -44,8 +44,8 @@ export class Kernels {
     kernel._worker.addEventListener("message", async ({ data, ports }) => {
       if (data.blackjack) ports[0].postMessage(JSON.stringify(await this.reply(...JSON.parse(data.blackjack))));
     });
-    const report = (cause) => this.bar.say("outcome", `Python could not start. ${cause || "Reload the page."}`);
-    kernel.ready.catch((cause) => kernel.isDisposed || report(cause));
+    const report = (cause) => this.bar.say("start", `Python could not start. ${cause || "Reload the page."}`);
+    kernel.ready.then(() => this.bar.say("start"), (cause) => kernel.isDisposed || report(cause));
     const handle = kernel.handleMessage.bind(kernel);
     kernel.handleMessage = async (message) => {
       if (message.channel === "stdin") return handle(message);
