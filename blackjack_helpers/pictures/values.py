@@ -5,7 +5,7 @@ from typing import Any
 
 from blackjack_helpers.runner.reading import CARD, without_addresses
 
-LONGEST_HAND = 12  # More cards than this are a deck.
+MOST_CARDS_IN_FULL = 12
 TOP_CARDS = 6
 MAX_LENGTH = 300
 MAX_CHARACTERS = 80
@@ -17,7 +17,9 @@ def brief(value: Any, room: int = MAX_LENGTH, depth: int = 3) -> str:
     if type(value) not in BRACKETS:
         return _plain(value)
     opening, closing = BRACKETS[type(value)]
-    is_a_deck = len(value) > LONGEST_HAND and all(isinstance(item, str) and CARD.fullmatch(item) for item in value)
+    is_a_deck = len(value) > MOST_CARDS_IN_FULL and all(
+        isinstance(item, str) and CARD.fullmatch(item) for item in value
+    )
     items = ["..."] if is_a_deck else []
     for item in list(value)[-TOP_CARDS:] if is_a_deck else value:
         if room <= 0 or depth == 0:

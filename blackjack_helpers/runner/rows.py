@@ -37,8 +37,12 @@ def holds_cards(value: Any) -> bool:
     return isinstance(inner, list) and any(map(is_card, inner[:1]))
 
 
+def is_a_hand(value: Any) -> bool:
+    return holds_cards(value) and len(value) <= LONGEST_HAND
+
+
 def hands_in(scene: Scene) -> list[list[Any]]:
-    return [value for _, _, value in _variables(scene) if holds_cards(value) and len(value) <= LONGEST_HAND]
+    return [value for _, _, value in _variables(scene) if is_a_hand(value)]
 
 
 class Cards:

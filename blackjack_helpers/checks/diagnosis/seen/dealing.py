@@ -26,7 +26,7 @@ from blackjack_helpers.checks.diagnosis.seen.words import (
     without,
 )
 from blackjack_helpers.runner.record import Step
-from blackjack_helpers.runner.rows import LONGEST_HAND, hands_in, holds_cards
+from blackjack_helpers.runner.rows import LONGEST_HAND, hands_in, holds_cards, is_a_hand
 
 MOST_CHANGES = 3
 HITTING = {"y", "H", "h"}
@@ -56,12 +56,8 @@ def is_held(story: Story, hand: Sequence[str]) -> bool:
     return not held or sorted(hand) in [sorted(map(str, each)) for each in held]
 
 
-def _is_a_hand(value: Any) -> bool:
-    return holds_cards(value) and len(value) <= LONGEST_HAND
-
-
 def _hands_at(step: Step) -> dict[str, list[str]]:
-    return {name: value for name, value in step.before.named(step.before.variables) if _is_a_hand(value)}
+    return {name: value for name, value in step.before.named(step.before.variables) if is_a_hand(value)}
 
 
 def one_list_for_two(story: Story, came: list[str]) -> Cause | None:
@@ -82,7 +78,7 @@ def how_the_hands_went(story: Story, turn: int) -> str:
     for step in steps:
         for name in names_set_by(step):
             old, new = step.before.variables.get(name), step.after.variables.get(name)
-            if _is_a_hand(old) and step.after.real(new) is not step.before.real(old):
+            if is_a_hand(old) and step.after.real(new) is not step.before.real(old):
                 told[step] = f"{cite(step)} moved `{name}` from {shown(old)} to {shown(new)}."
                 if not isinstance(new, list) or without(old, new):
                     return told[step]

@@ -51,7 +51,8 @@ def runaway(story: Story) -> str:
         return ""
     if isinstance(loop, ast.For):
         source = [seen.real for seen in passes[0].values.values() if isinstance(seen.real, list)]
-        growth = [change for real in source for change in story.changes(real) if change.step in story.after(passes[0])]
+        later = set(story.after(passes[0]))
+        growth = [change for real in source for change in story.changes(real) if change.step in later]
         return f"{cite(passes[0])} goes through a list to which {line(growth[0].step)} keeps adding." if growth else ""
     return goes_on(story, passes)
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from blackjack_helpers.runner import Run
@@ -49,12 +50,17 @@ class Story:
         return self.run.dialogue_until(step.end)[len(self.run.dialogue_until(step.start)) :]
 
     def changes(self, real: Any = None) -> list[Change]:
-        """To one list, dictionary or set, or else to all. Each belongs to the innermost line that made it."""
+        """To one list, dictionary or set, or else to all."""
+        return [each for each in self._changes if real is None or each.real is real]
+
+    @cached_property
+    def _changes(self) -> list[Change]:
+        """Each belongs to the innermost line that made it."""
         found = [
             Change(step, new.real, old.value, new.value)
             for step in self.finished
             for key, new in step.after.copies.items()
-            if (real is None or new.real is real) and new.items is not None
+            if new.items is not None
             if (old := step.before.copies.get(key)) and differs(new.items, old.items)
         ]
         passed_on = {(caller, id(each.real)) for each in found for caller in list(each.step.stack)[1:]}
