@@ -205,6 +205,8 @@ class Wrong(Exception):
 
 def same(came: Any, expected: Any) -> bool:
     """Whether two values are equal and of one kind: 20.0 and True are no ints, though 3 will do for 3.0."""
+    if _is_plain_deck(expected) and _is_plain_deck(came):
+        return bool(came == expected)
     if isinstance(expected, list | tuple):
         return isinstance(came, type(expected)) and len(came) == len(expected) and all(map(same, came, expected))
     if isinstance(expected, dict):
@@ -222,7 +224,9 @@ def as_arguments(case: Any) -> tuple[Any, ...]:
 
 
 def _copied(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """A deep copy, made quickly for a plain deck, the commonest argument."""
-    return tuple(
-        value[:] if type(value) is list and set(map(type, value)) <= {str} else deepcopy(value) for value in arguments
-    )
+    return tuple(value[:] if _is_plain_deck(value) else deepcopy(value) for value in arguments)
+
+
+def _is_plain_deck(value: Any) -> bool:
+    """The commonest value, which is quick to copy and to compare."""
+    return type(value) is list and set(map(type, value)) <= {str}

@@ -7,8 +7,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import compress
 from types import CodeType
@@ -26,6 +26,8 @@ __all__ = ["Console", "Run", "Stop", "Turn", "ending", "run"]
 MAX_PRINTED = 100_000
 MAX_SECONDS_ASLEEP = 60
 SECONDS_TO_RECORD = 2  # Well above what a full record takes, so that the clock does not decide what it holds.
+NOT_RECORDED = Record()
+Swaps = list[tuple[Namespace, str, Any]]
 
 
 @dataclass
@@ -61,8 +63,7 @@ class Run:
     """This package's functions that the student's code called."""
     work: int = 0
     """How many of the student's lines were run."""
-    record: Record = field(default_factory=Record)
-    """Empty, unless the run was recorded."""
+    record: Record = NOT_RECORDED
 
     @property
     def returned(self) -> bool:
@@ -103,12 +104,13 @@ class Console(io.TextIOBase):
         with ONE_AT_A_TIME:  # Or it could take another run's stand-ins for the real thing.
             self.swaps = _swaps(self, namespace)
 
-    def begin(self, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> None:
+    def begin(self, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> Swaps:
         self.turns, self.answers, self.watchdog = turns, iter(answers), watchdog
         self.printed = 0
         self.slept = 0.0
         self.thread = threading.get_ident()
         self.screen, self.keyboard = sys.stdout, builtins.input  # Other threads go on using these.
+        return self.swaps
 
     @property
     def is_for_this_thread(self) -> bool:
@@ -164,14 +166,14 @@ def run(
     console: Console | None = None,
 ) -> Run:
     """Call the function. It is stopped at the first `input()` for which no answer is left."""
-    outcome, namespace = Run(), namespace_of(function)
+    outcome = Run(record=Record()) if recorded else Run()
     recorder = Recorder(outcome.record, lambda: outcome.mark) if recorded else None
     watchdog = Watchdog(max_lines, recorder.on_event if recorder else None)
     watchdog.seconds += SECONDS_TO_RECORD * recorded
     allowed = watchdog.lines_left
-    probes = probing([function, *namespace.values()], recorder.on_value) if recorder else nullcontext()
-    console = console or Console(namespace)
-    with _attached(console, outcome.turns, answers, watchdog), probes:
+    probes = probing([function, *namespace_of(function).values()], recorder.on_value) if recorder else nullcontext()
+    console = console or Console(namespace_of(function))
+    with ONE_AT_A_TIME, swapped(console.begin(outcome.turns, answers, watchdog)), probes:
         try:
             outcome.result = watchdog.call(function, arguments)
         except KeyboardInterrupt:
@@ -193,16 +195,8 @@ def run(
     return outcome
 
 
-@contextmanager
-def _attached(console: Console, turns: list[Turn], answers: Iterable[str], watchdog: Watchdog) -> Iterator[None]:
-    with ONE_AT_A_TIME:
-        console.begin(turns, answers, watchdog)
-        with swapped(console.swaps):
-            yield
-
-
-def _swaps(console: Console, namespace: Namespace) -> list[tuple[Namespace, str, Any]]:
-    swaps: list[tuple[Namespace, str, Any]] = [
+def _swaps(console: Console, namespace: Namespace) -> Swaps:
+    swaps: Swaps = [
         (vars(builtins), "input", console.input),
         (vars(time), "sleep", console.sleep),
         (vars(sys), "exit", console.exit),
@@ -223,7 +217,7 @@ def _swaps(console: Console, namespace: Namespace) -> list[tuple[Namespace, str,
     return swaps
 
 
-def _displays() -> list[tuple[Namespace, str, Any]]:
+def _displays() -> Swaps:
     """What Jupyter's `display` would show counts as printed. `clear_output` would wipe a check's own message."""
 
     def display(*values: Any, **_: Any) -> None:

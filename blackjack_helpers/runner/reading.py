@@ -10,8 +10,9 @@ from blackjack_helpers.game.cards import RANK_NAMES, SUIT_NAMES, Card
 YOU, DEALER = "You", "Dealer"
 SPELLINGS = {word.upper(): short for names in (RANK_NAMES, SUIT_NAMES) for short, word in names.items()}
 CARD = re.compile(
-    r"((?<!\d)(?:10|[2-9])|(?<![a-z])[AJQK]) ?([♠♥♦♣])"
-    r"|((?<!\d)(?:10|[2-9])|ace|jack|queen|king)[\W_]*of[\W_]*(spades|hearts|diamonds|clubs)",
+    r"(?=[\dAJQK])"  # This changes no match. It halves the time of a search.
+    r"(?:((?<!\d)(?:10|[2-9])|(?<![a-z])[AJQK]) ?([♠♥♦♣])"
+    r"|((?<!\d)(?:10|[2-9])|ace|jack|queen|king)[\W_]*of[\W_]*(spades|hearts|diamonds|clubs))",
     re.IGNORECASE,
 )
 THE_DEALER = r"dealer|(?:house|bank|computer|against|versus|vs)\b"
@@ -26,6 +27,7 @@ CLAIMS = {
     "push": _BY_ITSELF.format("push|tie|draw"),
 }
 DRAWING = re.compile(r"^ *┌.*\n(?: *│.*\n)+ *└.*", re.MULTILINE)
+BOX, FACE = re.compile("│([^│]*)│"), re.compile(r"(10|[2-9AJQK]).*?([♠♥♦♣])")
 
 
 class Remark(NamedTuple):
@@ -48,19 +50,20 @@ def _cards_on(line: str) -> list[Card]:
 
 def hands_drawn(text: str) -> list[list[Card]]:
     """The face-up cards in each row of boxes."""
-    return [cards_in(drawing) for drawing in DRAWING.findall(text)]
+    return [_faces_in(drawing).split() for drawing in DRAWING.findall(text)]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _unboxed(text: str) -> str:
     """Each row of boxes becomes a line such as 'A♠ 10♦'."""
+    return DRAWING.sub(lambda drawing: _faces_in(drawing[0]), text) if "┌" in text else text
 
-    def line(drawing: re.Match[str]) -> str:
-        rows = [re.findall("│([^│]*)│", row) for row in drawing[0].splitlines()[1:-1]]
-        faces = [re.search(r"(10|[2-9AJQK]).*?([♠♥♦♣])", " ".join(box)) for box in zip(*rows, strict=False)]
-        return " ".join(face[1] + face[2] for face in faces if face)
 
-    return DRAWING.sub(line, text) if "┌" in text else text
+@lru_cache(maxsize=256)
+def _faces_in(drawing: str) -> str:
+    rows = [BOX.findall(row) for row in drawing.splitlines()[1:-1]]
+    faces = [FACE.search(" ".join(box)) for box in zip(*rows, strict=False)]
+    return " ".join(face[1] + face[2] for face in faces if face)
 
 
 @lru_cache(maxsize=256)
@@ -74,9 +77,13 @@ def without_addresses(text: str) -> str:
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
-@lru_cache(maxsize=16)
 def without_cards(text: str) -> str:
-    return CARD.sub(" ", without_addresses(_unboxed(text)))
+    return "\n".join(map(_line_without_cards, _unboxed(text).split("\n")))
+
+
+@lru_cache(maxsize=1024)
+def _line_without_cards(line: str) -> str:
+    return CARD.sub(" ", without_addresses(line))
 
 
 def remarks(text: str) -> list[Remark]:

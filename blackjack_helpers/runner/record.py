@@ -62,7 +62,7 @@ class Step:
             step = step.caller
 
 
-@dataclass
+@dataclass(eq=False)
 class Record:
     steps: list[Step] = field(default_factory=list)
     is_whole: bool = True

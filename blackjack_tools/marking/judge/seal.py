@@ -3,8 +3,7 @@
 import ast
 import builtins
 import sys
-from itertools import chain
-from operator import attrgetter, is_
+from operator import is_
 from types import FunctionType
 
 from blackjack_helpers.checks.lesson import EXERCISES
@@ -23,12 +22,10 @@ class Seal:
             if isinstance(value, type) and value.__module__ == module.__name__
         }
         homes = (*self.modules.values(), *classes, builtins, ast)
-        self.parts = [(home, name, it) for home in homes for name, it in vars(home).items() if callable(it)]
-        self.functions = list({part for *_, part in self.parts if isinstance(part, FunctionType)})
+        self.parts = [(home, {name: it for name, it in vars(home).items() if callable(it)}) for home in homes]
+        self.functions = list({it for _, parts in self.parts for it in parts.values() if isinstance(it, FunctionType)})
         self.codes = [function.__code__ for function in self.functions]
-        self.parts += [(each, name, it) for each in EXERCISES.data.values() for name, it in vars(each).items()]
-        self.homes = [vars(home).values() for home in (*homes, *EXERCISES.data.values())]
-        self.contents = list(chain.from_iterable(self.homes))
+        self.parts += [(exercise, dict(vars(exercise))) for exercise in EXERCISES.data.values()]
         self.exercises = dict(EXERCISES.data)
 
     def is_outdated(self) -> bool:
@@ -45,17 +42,13 @@ class Seal:
         return bool(replaced)
 
     def _replaced(self) -> list[tuple[object, str, object]]:
-        """What has been replaced. Thousands of parts are looked at for each test, so a quick look comes first."""
-        has_same_codes = all(map(is_, map(attrgetter("__code__"), self.functions), self.codes))
-        has_same_size = sum(map(len, self.homes)) == len(self.contents)
-        if has_same_codes and has_same_size and all(map(is_, chain.from_iterable(self.homes), self.contents)):
-            return []
         found: list[tuple[object, str, object]] = [
             (function, "__code__", code)
             for function, code in zip(self.functions, self.codes, strict=True)
             if function.__code__ is not code
         ]
-        found += [(home, name, value) for home, name, value in self.parts if vars(home).get(name) is not value]
-        if not found:
-            self.contents = list(chain.from_iterable(self.homes))
+        for home, parts in self.parts:
+            now = vars(home).get
+            if not all(map(is_, map(now, parts), parts.values())):  # Thousands are looked at for each test.
+                found += [(home, name, part) for name, part in parts.items() if now(name) is not part]
         return found
