@@ -59,7 +59,9 @@ async function startKernel() {
   python.runPython(`
 import pyodide_kernel
 from blackjack_tools.browser.kernel import adapt
-adapt(pyodide_kernel.ipython_shell)`);
+adapt(pyodide_kernel.ipython_shell)
+from blackjack_helpers import check, hand_in, play, show, step  # for a lesson's first cell, while the page is drawn
+del check, hand_in, play, show, step`);
   return python;
 }
 

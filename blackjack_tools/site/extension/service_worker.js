@@ -17,6 +17,8 @@ export async function hasServiceWorker() {
     const address = current?.startsWith(ours) ? current : `${ours}?again=${Date.now()}`;
     // Unless it finds this note, JupyterLite removes every service worker on the host.
     localStorage.setItem(`${address}-version`, document.getElementById("bj-early").dataset.lite);
+    // Chromium holds back a page's second registration for two seconds or more.
+    if (address === current && (await workers.getRegistration(SITE))?.active === workers.controller) return true;
     const registration = await workers.register(address);
     await new Promise((resolve) => {
       if (workers.controller && registration.active === workers.controller) resolve();
