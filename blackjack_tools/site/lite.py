@@ -21,13 +21,13 @@ EARLY = (
     f'data-lite="{version("jupyterlite-core")}"></script>'
     "<style>.jupyterlite-moon { display: none }</style>"  # Drawing their orbits slows the start that they wait for.
 )
-UNUSED = ["audio", "inspector", "json-lines", "mermaid", "terminal", "vega5", "video"]
+UNUSED = "audio csvviewer htmlviewer inspector json-lines lsp mermaid pdf terminal vega5 video workspaces"
 PAGE = {
     "appName": "Blackjack Course",
     "defaultKernelName": "python3",
     "disabledExtensions": [
         "@jupyterlab/apputils-extension:splash",
-        *(f"@jupyterlab/{name}-extension" for name in UNUSED),
+        *(f"@jupyterlab/{name}-extension" for name in UNUSED.split()),
     ],
     "exposeAppInBrowser": True,
     "showLoadingIndicator": True,
