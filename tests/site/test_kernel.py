@@ -79,6 +79,14 @@ def test_a_file_that_was_renamed_on_the_page_is_gone_for_python(site):
     )
 
 
+def test_a_restart_does_not_register_the_service_worker_again(site):
+    """Chromium would keep Python waiting for seconds."""
+    site.page.evaluate("() => { navigator.serviceWorker.register = () => Promise.reject((window.didRegister = true)) }")
+    site.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    assert site.wait_until_ready().python("print(1)") == "1\n"
+    assert site.page.evaluate("delete navigator.serviceWorker.register, window.didRegister") is None
+
+
 def test_python_restarts_after_another_site_has_removed_the_service_worker(site):
     expect(site.run("running-demo", "input('Left unanswered')").locator("input")).to_be_visible()
     site.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.unregister())")
