@@ -8,6 +8,7 @@ _HOMES = {
     "hint": "checks.verbs",
     "predict": "checks.verbs",
     "progress": "checks.verbs",
+    "example": "checks.own.example",
     "play": "widgets.play",
     "casino": "widgets.casino",
     "show": "widgets.show",

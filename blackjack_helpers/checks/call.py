@@ -51,10 +51,12 @@ class Student:
             call.should_return(should_return)
         return call
 
-    def attempt(self, *arguments: Any, answers: Sequence[str] = (), given: Functions | None = None) -> "Call":
+    def attempt(
+        self, *arguments: Any, answers: Sequence[str] = (), given: Functions | None = None, seed: int | None = None
+    ) -> "Call":
         """Call it and judge nothing. `given` replaces names in the notebook."""
         self.calls += 1
-        random.seed(self.calls)
+        random.seed(self.calls if seed is None else seed)
         self.snapshot.namespace.update(given or {})
         copies = _copied(arguments)
         if self.has_hung:  # Looking for the cause must not wait for the same endless loop again and again.
@@ -101,6 +103,8 @@ class Call:
     before: tuple[Any, ...]
     after: tuple[Any, ...]
     run: Run
+    circumstances: str = field(default="", kw_only=True)
+    """What else a person needs to make the same call, in words that follow it."""
 
     @property
     def result(self) -> Any:
@@ -108,7 +112,7 @@ class Call:
 
     @property
     def text(self) -> str:
-        return call_text(self.student.exercise.name, self.before)
+        return call_text(self.student.exercise.name, self.before) + self.circumstances
 
     @property
     def problem(self) -> str:
@@ -137,7 +141,8 @@ class Call:
         """
         kind, about = (Kind(problem), about) if problem in list(Kind) else (Kind.OTHER, problem)
         failure = Failure(kind, f"{self.text} {facts}", came, expected, about, hand, turn, at, changes or {})
-        raise Wrong(FailedCall(self.student, self.number, self.given, self.before, self.after, self.run, failure))
+        parts = self.student, self.number, self.given, self.before, self.after, self.run
+        raise Wrong(FailedCall(*parts, failure, circumstances=self.circumstances))
 
     def should_end_well(self, should_return: Any = ANYTHING) -> None:
         if not self.run.returned:

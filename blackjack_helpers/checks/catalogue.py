@@ -59,6 +59,10 @@ def load_lessons() -> None:
         importlib.import_module(f"{lessons.__name__}.{module}")
 
 
+def exercise_called(name: str) -> Exercise | None:
+    return EXERCISES[name] if name in EXERCISES else None  # noqa: SIM401, as `get` would load every lesson
+
+
 def exercises_of(lesson: str) -> Iterator[Exercise]:
     load_lesson(lesson)
     return (EXERCISES[name] for name, its_lesson in lessons_by_exercise().items() if its_lesson == lesson)

@@ -37,6 +37,8 @@ class Exercise:
     generated: int = GENERATED_CASES
     tools: Collection[str] = ()
     """The names of working functions that the lesson hands out."""
+    failed_hidden_with: Any = None
+    """The answer, if it failed a hidden check in this notebook."""
 
     @property
     def every_case(self) -> list[Any]:

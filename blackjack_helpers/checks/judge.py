@@ -7,6 +7,7 @@ from typing import Any
 
 from blackjack_helpers.checks.call import FailedCall, Functions, Student
 from blackjack_helpers.checks.catalogue import EXERCISES
+from blackjack_helpers.checks.diagnosis import other_exercise
 from blackjack_helpers.checks.diagnosis.choose import diagnose
 from blackjack_helpers.checks.diagnosis.experiment import Experiment
 from blackjack_helpers.checks.diagnosis.not_ready import not_started, unreadable_cell, unusable
@@ -32,7 +33,7 @@ def judge(exercise: Exercise, caller: Namespace, cases: Sequence[Any] | None = N
             doubt = unreadable and f"That may be an earlier version. {unreadable.facts} {unreadable.advice}"
             return Verdict(exercise.name, Status.PASSED, facts, note=doubt or trial.note)
         experiment = Experiment(call, trial.failing_case, trial.stand_ins, trial.calls_before)
-        verdict = unreadable or diagnose(experiment, find_line)
+        verdict = unreadable or _blaming_another(experiment) or diagnose(experiment, find_line)
         if verdict.status is not Status.FAILING:
             return verdict
         return replace(verdict, note=trial.note, by_clock=call.run.by_clock, missing_name=call.run.missing_name)
@@ -48,6 +49,17 @@ def status_of(exercise: Exercise, caller: Namespace) -> Status:
                 return Status.PASSED
             verdict = not_started(call)
     return verdict.status if verdict and not unreadable_cell(exercise, caller) else Status.FAILING
+
+
+def _blaming_another(experiment: Experiment) -> Verdict | None:
+    call = experiment.call
+    exercise, snapshot = call.student.exercise, call.student.snapshot
+    for other in other_exercise.exercises_relied_on(exercise, snapshot.names):
+        has_failed = other.failed_hidden_with is snapshot.names.get(other.name)
+        if has_failed or status_of(other, snapshot.namespace) is not Status.PASSED:
+            advice = other_exercise.advice_on(other.name, exercise.name)
+            return Verdict(exercise.name, Status.FAILING, call.facts, advice, other_exercise.NAME, "", call.changes)
+    return None
 
 
 @contextmanager
@@ -91,7 +103,7 @@ class Trial:
             return None
         # An earlier exercise may pass its own check, and still go wrong here.
         if every_stand_in != self.stand_ins and replace(self, stand_ins=every_stand_in)._first_failure(cases) is None:
-            self.note = f"Your {' or '.join(every_stand_in)} goes wrong in this game, so working stand-ins were used."
+            self.note = f"Your {' or '.join(every_stand_in)} goes wrong here, so working stand-ins were used."
             return None
         remembered = call.remembered and self._first_failure([self.failing_case]) is None
         self._start_afresh()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from blackjack_helpers.checks.catalogue import EXERCISES
+from blackjack_helpers.checks.diagnosis.source import names_reached
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.game.cards import Card, high_total
 from blackjack_helpers.runner import run
@@ -72,16 +73,6 @@ def _dealing_like(theirs: Any, stand_in: Function, snapshot: Snapshot) -> Functi
 
 def _helpers_reached(exercise: Exercise, function: Function, names: Namespace) -> list[str]:
     """The earlier exercises that the function mentions, itself or through other functions."""
-    if not namespace_of(function):
-        return list(exercise.uses)
-    mentioned: set[str] = set()
-    waiting = [getattr(inspect.unwrap(function), "__code__", None)]
-    while waiting:
-        if code := waiting.pop():
-            waiting += filter(inspect.iscode, code.co_consts)
-            fresh = set(code.co_names) - mentioned
-            mentioned |= fresh
-            if any(inspect.isclass(names.get(name)) for name in fresh):
-                return list(exercise.uses)
-            waiting += [getattr(names.get(name), "__code__", None) for name in fresh]
-    return [name for name in exercise.uses if name in mentioned]
+    mentioned = names_reached(function, names)
+    is_unclear = not namespace_of(function) or any(inspect.isclass(names.get(name)) for name in mentioned)
+    return [name for name in exercise.uses if is_unclear or name in mentioned]

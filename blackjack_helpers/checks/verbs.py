@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from blackjack_helpers.checks.catalogue import EXERCISES, PREDICTIONS, exercises_of, lessons_by_exercise
+from blackjack_helpers.checks.diagnosis import other_exercise
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.checks.judge import judge, status_of
 from blackjack_helpers.checks.own.preview import is_being_written, preview
@@ -47,7 +48,12 @@ class CheckFailed(AssertionError):
         verdict = self.verdict
         if self.hidden:
             facts = f"{verdict.exercise} passed the visible cases, but not further cases of the same rules."
-            verdict = Verdict(verdict.exercise, Status.FAILING, facts, "Would it work on cards that you did not try?")
+            advice = (
+                verdict.advice
+                if verdict.mistake == other_exercise.NAME
+                else "Would it work on inputs that you did not try?"
+            )
+            verdict = Verdict(verdict.exercise, Status.FAILING, facts, advice)
         if in_notebook() and not self._drawn:  # IPython asks more than once.
             self._drawn = True
             present(verdict.status.value, verdict.html())
@@ -60,6 +66,7 @@ def check(
     *,
     examples: Sequence[Any] | None = None,
     hints: Sequence[str] = (),
+    arguments: str | None = None,
     recorded: Recording | None = None,
 ) -> None:
     """Test your function of that name, for example `check("hand_points")`. The other arguments are for instructors."""
@@ -70,16 +77,21 @@ def check(
         if grading:
             raise Misuse(f"The examples of {key} were never recorded, so they test nothing. Release the lesson again.")
         with uncounted():
-            preview(key, namespace, _lesson_in(namespace), examples, cases, hints)
+            preview(key, namespace, lesson_in(namespace), examples, cases, hints, arguments)
         return
+    if arguments is not None:
+        raise Misuse("`arguments` belongs beside `examples`, in an exercise of your own.")
     exercise = exercise_from(key, recorded) if recorded else _exercise(name, sys._getframe(1))
     hidden = "cases" in recorded if recorded else cases is not None
     if recorded and not hidden:
         EXERCISES[key] = exercise
+        declare_saved_exercises(namespace)
     if cases is not None and not (cases := list(cases)):
         raise Misuse("`cases` is empty, so nothing would be tested.")
     with uncounted():
         verdict = judge(exercise, namespace, cases, find_line=not grading)  # That search is too slow for a class.
+    if hidden and key in EXERCISES:
+        EXERCISES[key].failed_hidden_with = namespace.get(key) if verdict.status is Status.FAILING else None
     if verdict.status is not Status.PASSED:
         raise CheckFailed(verdict, hidden)
     if not hidden and not for_nobody():
@@ -113,20 +125,20 @@ def progress(lesson: str | None = None) -> None:
     """List this lesson's exercises as passed, failing or not started, and its written questions."""
     namespace = sys._getframe(1).f_globals
     declare_saved_exercises(namespace)
-    lesson = str(lesson or _lesson_in(namespace))
+    lesson = str(lesson or lesson_in(namespace))
     exercises = list(exercises_of(lesson))
     if not exercises:
-        raise _unknown(lesson, sorted(set(lessons_by_exercise().values())), "lesson")
+        raise unknown(lesson, sorted(set(lessons_by_exercise().values())), "lesson")
     if for_nobody():
         return
     notebook = saved_notebook(namespace)
     statuses = {exercise_label(exercise.name, notebook): status_of(exercise, namespace) for exercise in exercises}
-    written = list(written_rows(notebook)) if lesson == _lesson_in(namespace) else []
+    written = list(written_rows(notebook)) if lesson == lesson_in(namespace) else []
     done = list(statuses.values()).count(Status.PASSED)
     present(*progress_views(lesson, {name: status.value for name, status in statuses.items()}, done, written))
 
 
-def _lesson_in(namespace: Namespace) -> str:
+def lesson_in(namespace: Namespace) -> str:
     """The lesson that the notebook is named after, or else the last that has an exercise defined here."""
     lessons = lessons_by_exercise()
     path = str(namespace.get("__session__") or notebook_name(namespace))
@@ -144,14 +156,14 @@ def _find(name: object, known: Mapping[str, T], kind: str) -> T:
     try:
         return known[key]
     except KeyError:
-        raise _unknown(key, list(known), kind) from None
+        raise unknown(key, list(known), kind) from None
 
 
 def _exercise(name: object, caller: FrameType) -> Exercise:
     line = linecache.getline(caller.f_code.co_filename, caller.f_lineno)
     called = GIVEN_A_CALL.search(line)
     if (called and called[2] in EXERCISES) or not (callable(name) or isinstance(name, str)):
-        tool, meant = called.groups() if called else ("check", "make_deck")
+        tool, meant = called.groups() if called else ("check", "its_name")
         raise Misuse(
             f"{tool} needs an exercise's name, but was given {brief(name)}. Brackets after a function's name call it, "
             f'and pass on what it returns. Write the name in quotes: {tool}("{meant}")'
@@ -161,7 +173,7 @@ def _exercise(name: object, caller: FrameType) -> Exercise:
     return _find(name, EXERCISES, "exercise")
 
 
-def _unknown(name: str, known: Sequence[str], kind: str) -> Misuse:
+def unknown(name: str, known: Sequence[str], kind: str) -> Misuse:
     close = difflib.get_close_matches(name, known, n=1)
     advice = f'Did you mean "{close[0]}"?' if close else f"The names are: {', '.join(known)}."
     return Misuse(f"There is no {kind} called {name[:60]!r}. {advice}")

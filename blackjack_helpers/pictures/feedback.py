@@ -62,10 +62,10 @@ def prediction_views(code: str, choices: Mapping[str, str], printed: str) -> tup
     )
 
 
-def recording_views(exercise: str, rows: Sequence[Sequence[str]], hidden: bool) -> tuple[str, str]:
+def recording_views(exercise: str, rows: Sequence[Sequence[str]], hidden: bool, question: str) -> tuple[str, str]:
     """What a master's answer did, for the author of an exercise. Each row is a call."""
     heading = f"Nothing was tested. A release will record this of {exercise}, and students will"
-    heading += " not see it." if hidden else " see it."
+    heading = f"{heading} {'not see' if hidden else 'see'} it. {question}".strip()
     return (
         "\n".join([heading, *(f"  {call} {did}" for call, did in rows)]),
         panel(f"<p>{prose(heading)}</p>{_table(['call', 'what it does'], rows)}"),

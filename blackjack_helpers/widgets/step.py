@@ -32,7 +32,7 @@ def step(function: Callable[..., Any], /, *arguments: Any, answers: Iterable[str
     if getattr(function, "__module__", None) == lent.__name__:
         raise Misuse(f"{function.__name__} is lent to you, and its lines are hidden. step needs your own function.")
     if not is_students(function):
-        raise Misuse("step needs a function of your own, without brackets, then its arguments: step(f, deck, hand)")
+        raise Misuse("step needs a function of your own, without brackets, then its arguments: step(f, 1, 2)")
     if for_nobody():
         return
     from blackjack_helpers.widgets.stepper import Stepper

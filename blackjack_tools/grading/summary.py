@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from blackjack_helpers.checks.diagnosis import other_exercise
 from blackjack_helpers.pictures.values import counted
 from blackjack_tools.grading.scorecard import Scorecard
 from blackjack_tools.lms import Matching, Upload
@@ -53,6 +54,15 @@ class Summary:
                 f"{each.student}: {', '.join(each.grading.hindered)} ({each.grading.refusals[0]})"
                 for each in works
                 if each.grading.hindered
+            ],
+        )
+        self.add(
+            "An exercise failed while another that it calls was broken. If it is right in itself, mark it by hand",
+            [
+                f"{each.student}: {result.verdict.exercise}"
+                for each in works
+                for result in each.grading.results.values()
+                if result.verdict.mistake == other_exercise.NAME
             ],
         )
         self.add("Late", [each.student for each in works if each.lateness.late == "yes"])

@@ -10,9 +10,10 @@ from blackjack_tools.release.student_copies import student_copy
 from blackjack_tools.release.used_files import files_used, files_used_by_code
 
 
-def assignment_of(course: Course, lesson: str) -> Assignment:
-    release = _plain(student_copy(course, lesson))
-    cells = _plain(student_copy(course, lesson, with_hidden_tests=True))["cells"]
+def assignment_of(course: Course, lesson: str, is_out: bool = True) -> Assignment:
+    """`is_out` is false on the way to a release, when the author can still be asked what an exercise means."""
+    release = _plain(student_copy(course, lesson, is_out=is_out))
+    cells = _plain(student_copy(course, lesson, with_hidden_tests=True, is_out=is_out))["cells"]
     hidden = {grade_id_of(cell): cell for cell in cells if grade_id_of(cell)}
     master, beside = read_notebook(course.master(lesson))["cells"], course.files_beside_master(lesson)
     files = files_used(release["cells"], beside)

@@ -68,9 +68,11 @@ class RecordExamples(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Processed:
         lesson = resources["nbgrader"]["assignment"]
-        record_examples(
+        questions = record_examples(
             nb.cells, lesson, lambda: files_used_by_code(nb.cells, Course.of(self.config).files_beside_master(lesson))
         )
+        if questions and not resources.get("is_out"):  # One that is out has its meaning, and must still be graded.
+            raise UserError("\n".join(questions))
         return nb, resources
 
 

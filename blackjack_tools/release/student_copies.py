@@ -19,10 +19,12 @@ from blackjack_tools.packages import Files
 from blackjack_tools.release.stock_files import HandOutUsedFiles, TakeFilesBack
 
 
-def student_copy(course: Course, lesson: str, with_hidden_tests: bool = False) -> nbformat.NotebookNode:
+def student_copy(
+    course: Course, lesson: str, with_hidden_tests: bool = False, is_out: bool = False
+) -> nbformat.NotebookNode:
     master = course.master(lesson)
     notebook: nbformat.NotebookNode = nbformat.from_dict(read_notebook(master))
-    resources = {"nbgrader": {"assignment": lesson, "notebook": lesson}}
+    resources = {"nbgrader": {"assignment": lesson, "notebook": lesson}, "is_out": is_out}
     for step in GenerateAssignment(coursedir=course.directory, config=course.config).preprocessors:
         kind = import_item(step) if isinstance(step, str) else step
         if kind is SaveCells and with_hidden_tests:

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackjack_helpers.checks.catalogue import EXERCISES
-from blackjack_helpers.checks.own.observe import agree_on_printing, observe
+from blackjack_helpers.checks.own.agreement import agree
+from blackjack_helpers.checks.own.observe import observe
 from blackjack_helpers.checks.own.recording import call_with, literal
 from blackjack_helpers.checks.verbs import CheckFailed
 from blackjack_helpers.display import Misuse
@@ -39,7 +40,7 @@ def notebook(*sources):
 
 def released(master, inputs, lesson="07_own", **more):
     record = observe("f", notebook(master), lesson, inputs, **more)
-    agree_on_printing([record])
+    agree("f", [record])
     return call_with("f", record)
 
 

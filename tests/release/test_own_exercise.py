@@ -119,3 +119,40 @@ def test_a_refusal_names_the_cell_and_the_cause(tmp_path, answer, test, said):
     write_lesson(tmp_path, answer, test)
     with pytest.raises(UserError, match=f"in cell test_is_pair, .*{re.escape(said)}"):
         student_copy(Course.at(tmp_path), LESSON)
+
+
+def test_release_asks_about_a_changed_argument_but_a_lesson_that_is_out_is_still_graded(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sorting = ANSWER.replace("    return", "    hand.sort()\n    return")
+    master = write_lesson(tmp_path, sorting) / f"{LESSON}.ipynb"
+    unsaid = master.read_text(encoding="utf-8")
+    assert main(["release"]) == 1
+    assert "also changes `hand`" in capsys.readouterr().err and not (tmp_path / "notebooks").exists()
+
+    master.write_text(unsaid.replace("hints=", "arguments='any', hints="), encoding="utf-8")
+    assert main(["release"]) == 0
+    hand_in(tmp_path, "right", LESSON, {"is_pair": ANSWERS["right"]})
+    assert main(["grade", LESSON]) == 0 and scores(tmp_path, LESSON) == {"right": 5}
+    master.write_text(unsaid, encoding="utf-8")
+    assert main(["grade", LESSON]) == 0 and scores(tmp_path, LESSON) == {"right": 0}
+
+
+def test_the_teacher_is_told_when_one_exercise_needs_another(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    master = write_lesson(tmp_path) / f"{LESSON}.ipynb"
+    notebook = nbformat.read(master, 4)
+    split = "def split(hand):\n    if not is_pair(hand):\n        raise ValueError\n    return hand[:1], hand[1:]"
+    test = (
+        "from blackjack_helpers import example\ncheck('split', examples=[['7♠', '7♦'], example([], raises=ValueError)])"
+    )
+    notebook.cells[5:5] = [
+        nbgrader_cell(split, "split", solution=True),
+        nbgrader_cell(test, "test_split", grade=True, locked=True, points=1),
+    ]
+    nbformat.write(notebook, master)
+    assert main(["release"]) == 0
+    assert "split calls is_pair" in capsys.readouterr().out
+    for student in ("right", "only-visible"):
+        hand_in(tmp_path, student, LESSON, {"is_pair": ANSWERS[student], "split": split})
+    assert main(["grade", LESSON]) == 0
+    assert re.search(r"another that it calls was broken.*\(1\):\n +only-visible: split", capsys.readouterr().out)

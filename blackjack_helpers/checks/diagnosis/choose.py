@@ -51,8 +51,8 @@ def _from_the_record(experiment: Experiment, find_line: bool) -> Cause:
     return Cause(cause.name or near_miss.name, cause.text, near_miss.advice) if near_miss else cause
 
 
-def _is_ours(mistake: Function) -> bool:
-    return str(getattr(mistake, "__module__", "")).startswith(PACKAGES)
+def _is_ours(function: object) -> bool:
+    return str(getattr(function, "__module__", "")).startswith(PACKAGES)
 
 
 def _first_to_speak(mistakes: Iterable[Function], call: FailedCall) -> Cause | None:
@@ -71,9 +71,19 @@ def _something_to_try(call: FailedCall) -> str:
     walk = f"step({', '.join(arguments)})"
     # Outside a check, a file would be the student's real one, and `create_deck` would deal another game.
     is_the_same_call = "path" not in exercise.parameters and not call.given
-    if is_the_same_call and len(walk) <= MOST_CHARACTERS_TO_COPY:
+    if (
+        is_the_same_call
+        and "random.seed" not in call.circumstances
+        and len(walk) <= MOST_CHARACTERS_TO_COPY
+        and _is_imported("step", call)
+    ):
         return f"To watch it line by line, run `{walk}` in a new cell."
-    return f'For a hint, run `hint("{exercise.name}")` in a new cell.' if exercise.hints else ""
+    has_hints = exercise.hints and _is_imported("hint", call)
+    return f'For a hint, run `hint("{exercise.name}")` in a new cell.' if has_hints else ""
+
+
+def _is_imported(tool: str, call: FailedCall) -> bool:
+    return _is_ours(call.student.snapshot.names.get(tool))
 
 
 def _without_unused_cards(before: Any, after: Any) -> Any:

@@ -40,7 +40,7 @@ ERRORS = [
     ("pair_not_unpacked", r"TypeError: .*(?:'tuple' and '|' and 'tuple'|concatenate tuple|\(not \"tuple)",
      "A whole tuple is used where one of its parts is needed."),
     ("not_a_number", r"ValueError: invalid literal for int\(\)", "`int()` can convert only digits."),
-    ("empty_deck", r"IndexError: pop from empty|KeyError: 'popitem", "There was nothing left to take."),
+    ("nothing_left", r"IndexError: pop from empty|KeyError: 'popitem", "There was nothing left to take."),
     ("index_too_big", r"IndexError",
      "That position does not exist. Positions run from 0 to one less than the length."),
     ("item_used_as_index", r"TypeError: (?:list|string|tuple) indices must be|TypeError: 'str' object cannot be interp",

@@ -4,7 +4,7 @@ import ast
 import inspect
 import linecache
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from textwrap import dedent
 from types import CodeType
@@ -83,3 +83,16 @@ def line_with(call: Call, pattern: str) -> str | None:
             if re.search(pattern, line.partition("#")[0]):
                 return f"line {source.quote(number)}"
     return None
+
+
+def names_reached(function: Any, names: Mapping[str, Any]) -> set[str]:
+    """Those that the function mentions, itself or through the notebook's other functions."""
+    mentioned: set[str] = set()
+    waiting = [getattr(inspect.unwrap(function), "__code__", None)]
+    while waiting:
+        if code := waiting.pop():
+            waiting += filter(inspect.iscode, code.co_consts)
+            fresh = set(code.co_names) - mentioned
+            mentioned |= fresh
+            waiting += [getattr(names.get(name), "__code__", None) for name in fresh]
+    return mentioned

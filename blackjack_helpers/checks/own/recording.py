@@ -3,12 +3,17 @@
 import ast
 import math
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Sequence
-from typing import Any, NotRequired, TypedDict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NotRequired, TypedDict
+
+FORMAT = 2
 
 
 class Row(TypedDict):
     given: tuple[Any, ...]
+    answers: NotRequired[list[str]]
+    seed: NotRequired[int]
+    raises: NotRequired[str]
     returns: Any
     leaves: NotRequired[tuple[Any, ...]]
     """The arguments afterwards, if it changed any."""
@@ -27,6 +32,11 @@ class Recording(TypedDict):
     """Encoded, so that nobody reads one by accident."""
     may_call: NotRequired[list[str]]
     """This package's functions that the master calls."""
+    arguments: NotRequired[str]
+    """It is "any" if an answer may leave them as it likes. "as mine" is never stored, since no key means the same."""
+    numbers: NotRequired[Literal["by value"]]
+    format: NotRequired[int]
+    """Absent where format 1 can hold it all, so that a lesson which is out stays as it is."""
     examples: NotRequired[list[Row]]
     cases: NotRequired[list[Row]]
 
@@ -46,6 +56,11 @@ def hints_of(record: Recording) -> list[str]:
 def lines_of(printed: str) -> list[str]:
     """The printed lines, without spaces at their ends or blank lines before and after."""
     return "\n".join(line.rstrip() for line in printed.splitlines()).strip("\n").splitlines()
+
+
+def lines_between(texts: Iterable[str]) -> list[str]:
+    """The lines that were printed before, between and after some questions."""
+    return [line for text in texts for line in lines_of(text)]
 
 
 def is_among(result: Any, arguments: Sequence[Any]) -> bool:

@@ -1,12 +1,14 @@
 """Finds the recorded exercises in the notebook's file, so that `hint` and `progress` need not wait for their cells."""
 
 import ast
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from blackjack_helpers.checks.catalogue import EXERCISES
 from blackjack_helpers.checks.own.recording import checks_in, keyword_of
 from blackjack_helpers.checks.own.rule import AsRecorded, exercise_from
+from blackjack_helpers.display import Misuse
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Notebook, read_notebook
 from blackjack_helpers.runner.state import Namespace
@@ -24,9 +26,14 @@ def saved_notebook(namespace: Namespace) -> Notebook:
 
 
 def declare_saved_exercises(namespace: Namespace) -> None:
-    sources = [cell["source"] for cell in saved_notebook(namespace)["cells"]]
+    declare_exercises_in(cell["source"] for cell in saved_notebook(namespace)["cells"])
+
+
+def declare_exercises_in(sources: Iterable[str]) -> None:
     for name, call in (found for source in sources if "recorded" in source for found in checks_in(source)):
         has_run = name in EXERCISES.data and isinstance(EXERCISES[name].rule, AsRecorded)
         if not has_run and (record := keyword_of(call, "recorded")):
-            with suppress(ValueError, LookupError, TypeError, AttributeError):  # Its cell will say what was damaged.
+            with suppress(
+                ValueError, LookupError, TypeError, AttributeError, Misuse
+            ):  # Its cell will say what was damaged.
                 EXERCISES[name] = exercise_from(name, ast.literal_eval(record))

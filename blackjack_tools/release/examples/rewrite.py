@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from blackjack_helpers.checks.own.observe import VARIES, agree_on_printing
+from blackjack_helpers.checks.own.agreement import agree
+from blackjack_helpers.checks.own.observe import VARIES
 from blackjack_helpers.checks.own.recording import Recording, call_with, checks_in, keyword_of
+from blackjack_helpers.display import Misuse
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import Cell, nbgrader_of
 from blackjack_tools.release.examples.processes import observations
@@ -39,30 +41,39 @@ def _refusal(cell: Cell, why: str) -> UserError:
     return UserError(f"in cell {nbgrader_of(cell).get('grade_id') or repr(cell['source'][:40])}, {why}")
 
 
-def record_examples(cells: Sequence[Cell], lesson: str, files: Callable[[], Mapping[str, bytes]]) -> None:
-    """Writes the recordings into the cells. `files` gives those beside the master, which its answers may read."""
+def record_examples(cells: Sequence[Cell], lesson: str, files: Callable[[], Mapping[str, bytes]]) -> list[str]:
+    """Writes the recordings into the cells. `files` gives those beside the master, which its answers may read.
+
+    Returns what the author must be asked before a release.
+    """
     code = [cell for cell in cells if cell["cell_type"] == "code"]
-    if sites := _sites(code):
-        _record(sites, code, lesson, files())
+    questions = _record(sites, code, lesson, files()) if (sites := _sites(code)) else []
     for cell in code:
         if EXAMPLES_GIVEN.search(cell["source"]):
             advice = 'Write it as `check("name", examples=[...])`, in a cell of plain Python with no `%` or `!` line.'
             raise _refusal(cell, f"`examples=` could not be read, and would test nothing. {advice}")
+    return questions
 
 
-def _record(sites: Sequence[Site], code: Sequence[Cell], lesson: str, files: Mapping[str, bytes]) -> None:
+def _record(sites: Sequence[Site], code: Sequence[Cell], lesson: str, files: Mapping[str, bytes]) -> list[str]:
     code = code[: max(place for place, cell in enumerate(code) if cell is sites[-1].cell) + 1]
     recorders = [(site, site.call.func, f"{RECORDER}({number})") for number, site in enumerate(sites)]
     runs = observations(lesson, tuple(_edited(cell, recorders) for cell in code), tuple(files.items()))
     records = [_record_at(site, number, code.index(site.cell), runs) for number, site in enumerate(sites)]
-    for exercise in {site.exercise for site in sites}:
-        agree_on_printing(record for site, record in zip(sites, records, strict=True) if site.exercise == exercise)
+    questions: list[str] = []
+    for exercise, last in {site.exercise: site for site in sites}.items():
+        its_own = [record for site, record in zip(sites, records, strict=True) if site.exercise == exercise]
+        try:
+            questions += filter(None, [agree(exercise, its_own)])
+        except Misuse as problem:
+            raise last.refusal(str(problem)) from None
     calls = [
         (site, site.call, call_with(site.exercise, record, site.text_of(site.call.func), " " * site.call.col_offset))
         for site, record in zip(sites, records, strict=True)
     ]
     for cell in code:
         cell["source"] = _edited(cell, calls)
+    return questions
 
 
 def _sites(code: Sequence[Cell]) -> list[Site]:

@@ -28,11 +28,19 @@ def main() -> None:
     refusals: dict[int, str] = {}
 
     def recorder(number: int) -> Callable[..., None]:
-        def check(name: Any, cases: Any = None, *, examples: Any = None, hints: Iterable[str] = ()) -> None:
+        def check(
+            name: Any,
+            cases: Any = None,
+            *,
+            examples: Any = None,
+            hints: Iterable[str] = (),
+            arguments: str | None = None,
+        ) -> None:
             name, hidden = getattr(name, "__name__", name), cases is not None
             try:
                 with uncounted():
-                    records[number].append(observe(name, shell.user_ns, lesson, cases or examples, hints, hidden))
+                    record = observe(name, shell.user_ns, lesson, cases or examples, hints, hidden, arguments)
+                    records[number].append(record)
             except Misuse as refusal:
                 refusals.setdefault(number, str(refusal))
 

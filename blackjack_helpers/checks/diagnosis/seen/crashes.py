@@ -33,7 +33,7 @@ def crash(story: Story, namespace: Namespace) -> Cause:
     called = getattr(getattr(step.failed, "func", None), "id", "")
     if called in run.failed_inside[1:]:
         failure = f"{cite(step)} called `{called}`{because(values(step, getattr(step.failed, 'args', [])), ' when')}"
-        if cause.name not in ("value_is_none", "empty_deck"):
+        if cause.name not in ("value_is_none", "nothing_left"):
             cause = Cause("helper_misused", f"The error came from inside `{called}`. Look at what it was given.")
     return cause._replace(seen=f"{failure} {_further_back(story, step, parts, called)}".strip())
 

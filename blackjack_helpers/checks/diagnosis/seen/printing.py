@@ -59,7 +59,7 @@ def in_its_place(story: Story, call: FailedCall, turn: int) -> str:
         if has_a_part or any(nothing in text for nothing in ("None", "[]", "<function", "{")):
             return printed(story, step)
     if story.last and story.run.result is not None and call.expected and str(call.expected[0]) in str(story.run.result):
-        return f"{cite(story.last)} hands that to the caller. Only `print` shows it to the player."
+        return f"{cite(story.last)} hands that to the caller. Only `print` shows it on the screen."
     return ""
 
 
