@@ -9,6 +9,8 @@ _HOMES = {
     "predict": "checks.verbs",
     "progress": "checks.verbs",
     "example": "checks.own.example",
+    "practice": "widgets.practice",
+    "quiz": "widgets.quiz",
     "play": "widgets.play",
     "casino": "widgets.casino",
     "show": "widgets.show",
