@@ -14,7 +14,8 @@ from blackjack_tools.packages import TOOLS
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 
-JOBS = ["lab", "marking/saved_work", "terminal", "table", "release", "grading", "grading/decisions", "grading/term"]
+JOBS = ["lab", "marking/saved_work", "terminal", "table", "release", "grading"]
+JOBS += ["grading/decisions", "grading/quiz", "grading/term"]
 STUDENTS_USAGE = """%(prog)s [-h] COMMAND ...
 This is a student's copy of the course. To release or grade lessons, use the whole repository."""
 

@@ -7,7 +7,6 @@ from tqdm import tqdm
 
 from blackjack_helpers.errors import UserError
 from blackjack_helpers.ipynb import read_notebook
-from blackjack_tools.course import Course
 from blackjack_tools.grading.attachments import with_pictures_cut_short
 from blackjack_tools.grading.formgrader import copy_path, write_copy
 from blackjack_tools.grading.markbook import Markbook
@@ -35,7 +34,7 @@ def autograde(book: Markbook, assignment: Assignment, version: str, options: Opt
             to_run[timeout][work.student] = work
     if not to_run:
         return 0, []
-    _refuse_readable_places(course, options)
+    refuse_readable_places(course.root, options.submissions, options.out)
     with open_pool(options.jobs, options.scheduler) as pool:
         for timeout, works in to_run.items():
             limits, warnings = _try_the_master(pool, course.master(lesson), assignment, options, timeout, len(works))
@@ -109,7 +108,7 @@ def _score(question: Question, marked: MarkedNotebook, assignment: Assignment) -
     return 0 if is_untouched else None
 
 
-def _refuse_readable_places(course: Course, options: Options) -> None:
-    for private in filter(None, (course.root, options.submissions, options.out)):
+def refuse_readable_places(*folders: Path | None) -> None:
+    for private in filter(None, folders):
         if any(private.resolve().is_relative_to(place.resolve()) for place in readable_places()):
             raise UserError(f"{private} lies among Python's own files, which students' code can read. Move it.")

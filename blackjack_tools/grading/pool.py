@@ -5,11 +5,12 @@ import os
 import pickle
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
+from typing import TypeVar
 
 import psutil
 
@@ -19,6 +20,8 @@ from blackjack_tools.marking.limits import ComputerFault, Limits
 from blackjack_tools.marking.mark import MarkedNotebook, mark_notebook
 
 MOST_JOBS_ON_WINDOWS = 61
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 class Pool:
@@ -28,12 +31,22 @@ class Pool:
     def mark_all(
         self, files: Iterable[tuple[str, bytes]], assignment: Assignment, limits: Limits
     ) -> Iterator[tuple[str, MarkedNotebook | str]]:
-        """Each student's marks as they come, or why there are none. Only a few files are in memory at a time."""
-        waiting, running = iter(files), dict[Future[MarkedNotebook | str], str]()
+        """Each student's marks as they come, or why there are none."""
+        return self.run_all(_mark, files, assignment, limits)
+
+    def run_all(
+        self,
+        job: Callable[[Given, Assignment, Limits], Made],
+        files: Iterable[tuple[str, Given]],
+        assignment: Assignment,
+        limits: Limits,
+    ) -> Iterator[tuple[str, Made]]:
+        """Only a few files are in memory at a time."""
+        waiting, running = iter(files), dict[Future[Made], str]()
         packed = pickle.dumps(assignment)
         while True:
             for student, data in islice(waiting, 3 * self.jobs - len(running)):
-                running[self.executor.submit(_mark, data, packed, limits)] = student
+                running[self.executor.submit(_unpack_and_run, job, data, packed, limits)] = student
             if not running:
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
@@ -81,9 +94,13 @@ def _end_with_parent() -> None:
 _unpacked = lru_cache(maxsize=1)(pickle.loads)  # So a worker keeps what it has worked out about the lesson.
 
 
-def _mark(data: bytes, assignment: bytes, limits: Limits) -> MarkedNotebook | str:
+def _unpack_and_run(job: Callable[..., Made], data: object, assignment: bytes, limits: Limits) -> Made:
+    return job(data, _unpacked(assignment), limits)
+
+
+def _mark(data: bytes, assignment: Assignment, limits: Limits) -> MarkedNotebook | str:
     try:
-        return mark_notebook(data, _unpacked(assignment), limits)
+        return mark_notebook(data, assignment, limits)
     except (ComputerFault, OSError, MemoryError):
         raise
     except UserError as problem:

@@ -9,7 +9,7 @@ from blackjack_helpers.ipynb import nbgrader_of
 from blackjack_tools.marking.assignment import Assignment, grade_id_of
 from blackjack_tools.packages import package_files
 
-NEVER_RUN_FOR_A_MARK = {"saved_work", "table_client"}
+NEVER_RUN_FOR_A_MARK = {"saved_work", "table_client", "questions"}
 COMMENT_OR_BLANK = re.compile(rb"\s*(#.*)?")
 
 

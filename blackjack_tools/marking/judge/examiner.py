@@ -8,6 +8,7 @@ from typing import Any
 
 import blackjack_helpers
 from blackjack_helpers.checks.catalogue import EXERCISES, load_lesson
+from blackjack_helpers.checks.own.saved import declare_exercises_in
 from blackjack_helpers.runner import run
 from blackjack_helpers.runner.reading import YOU, numbers_in, remarks, results_claimed, totals_said
 from blackjack_helpers.runner.state import Namespace
@@ -112,6 +113,13 @@ class Examiner:
             "work_done": test.work_done,
             "repairs": repairs + test.repairs if result.passed else [],
         }
+
+    def quiz(self, has_passed: dict[str, bool], turn: int, seed: int) -> dict[str, Any]:
+        from blackjack_helpers.checks.questions.on_paper import questions_for_a_page
+
+        self.seal.mend()
+        declare_exercises_in(self.lesson)
+        return questions_for_a_page(self.names, has_passed, turn, seed)
 
     def undefined(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if name not in self.names and name not in vars(builtins)]

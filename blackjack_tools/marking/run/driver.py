@@ -67,6 +67,13 @@ class Driver:
             return False
         return True
 
+    def run_without_tests(self, steps: Sequence[Step]) -> None:
+        """Runs the other cells above the last test. Raises Crash."""
+        last_test = max((place for place, step in enumerate(steps) if step.role is Role.TEST), default=0)
+        for place, step in enumerate(steps[:last_test]):
+            if step.role is not Role.TEST:
+                self._cell(step, place)
+
     def _cell(self, step: Step, place: int) -> None:
         leniency = self.leniency
         if step.role is Role.DRAWING or (step.source, 0) in self.crashed_lines:

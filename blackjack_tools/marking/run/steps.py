@@ -12,7 +12,7 @@ from blackjack_tools.marking.source import statements, syntax_error
 
 SIMULATIONS = ("simulate", "perfect_players", "house_edge", "best_strategy")
 MEANT_TO_BE_LONG = (*SIMULATIONS, "dealer_hands")  # As handed out, that one is too quick to be worth skipping.
-DRAWING = re.compile(r"(show|step|play|casino|predict|hint|progress|hand_in)\([^()]*\)")
+DRAWING = re.compile(r"(show|step|play|casino|predict|hint|progress|practice|quiz|hand_in)\([^()]*\)")
 
 
 class Role(Enum):
