@@ -3,12 +3,12 @@
 import re
 from functools import cache
 from html import escape
-from importlib.resources import files
+from pkgutil import get_data
 
 
 @cache
 def style(name: str) -> str:
-    css = files(__package__).joinpath(f"{name}.css").read_text(encoding="utf-8")
+    css = (get_data(__package__, f"{name}.css") or b"").decode("utf-8")  # In a scratch folder, `open` cannot reach it.
     return "<style>" + re.sub(r"/\*.*?\*/|\n *", "", css, flags=re.DOTALL) + "</style>"
 
 

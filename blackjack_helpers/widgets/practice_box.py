@@ -61,7 +61,7 @@ class PracticeBox(ipywidgets.VBox):
         line, memory = memory_after(program, belief.lines_at_fault(program))
         words = [
             f"No, {_said(self.puzzle.answer)}.",
-            f"Your choice would be right if {belief.claim}. {belief.refutation}",
+            f"Your choice, {_quoted(choice)}, would be right if {belief.claim}. {belief.refutation}",
             f"Here are the arrows at line {line}. This idea will come back in another form.",
         ]
         return reply_html(False, words, memory)
@@ -79,8 +79,11 @@ class PracticeBox(ipywidgets.VBox):
 
 
 def _said(output: str) -> str:
-    lines = " and then ".join(f"`{line}`" for line in output.split("\n"))
-    return "it stops with a `KeyError`" if output == "KeyError" else f"it prints {lines}"
+    return f"it {'stops with a' if output == 'KeyError' else 'prints'} {_quoted(output)}"
+
+
+def _quoted(output: str) -> str:
+    return " and then ".join(f"`{line}`" for line in output.split("\n"))
 
 
 def memory_after(program: str, lines: range) -> tuple[int, Memory]:

@@ -14,6 +14,7 @@ from blackjack_tools.marking.assignment import is_answer
 from tests.browser import accessibility_faults, cards_of, screenshot
 from tests.course import LESSON_OF, LESSONS, ROOT
 from tests.marking.students import WRONG_TEN, Work, assignment_of
+from tests.questions.asking import answer_a_quiz, practise_until_wrong
 
 
 def assert_full_marks(notebook, lesson):
@@ -138,3 +139,14 @@ def test_lesson_4s_files_last_and_its_program_plays_in_a_console(site):
     assert (
         site.python("print(read_text('note.txt'), load_profiles('profiles.json')['Zoë']['games'])") == "Tea for Zoë 1\n"
     )
+
+
+def test_practice_and_quiz(site):
+    site.open()
+    site.solve("01_lists")
+    site.run_all()
+    practise_until_wrong(site.cell("practice"))
+    site.run("hand_points-hint", 'quiz("hand_points")')
+    answer_a_quiz(site.cell("hand_points-hint"))
+    for name in ("practice", "hand_points-hint"):
+        screenshot(site.cell(name), f"site-{name}")

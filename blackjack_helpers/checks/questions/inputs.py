@@ -1,4 +1,4 @@
-"""Finds small inputs on which a student's function runs, and runs it on them where it can harm nothing."""
+"""Finds small inputs on which a student's function runs, and runs it on copies of them."""
 
 import inspect
 import random
@@ -13,7 +13,6 @@ from blackjack_helpers.checks.call import Call, Student
 from blackjack_helpers.checks.exercise import Exercise, Function
 from blackjack_helpers.game.cards import new_deck
 from blackjack_helpers.runner import Run, Stop, run
-from blackjack_helpers.runner.fence import fenced
 from blackjack_helpers.runner.rows import LONGEST_HAND
 from blackjack_helpers.runner.scratch import scratch_folder
 from blackjack_helpers.runner.state import Snapshot, namespace_of
@@ -22,7 +21,7 @@ MOST_LINES = 10_000
 MOST_CASES, MOST_GUESSES, MOST_INPUTS = 24, 150, 12
 LONGEST_INPUT = 160
 LINES_BY_HAND = 14  # A run of about this length is worth asking about, and soon worked out.
-SPARE_CARDS = 2
+SPARE_CARDS, CARDS_OF_A_GAME = 2, 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Input:
         with Snapshot(namespace), scratch_folder(namespace):
             random.seed(seed)
             untouched = random.getstate()
-            outcome = run(fenced(function, may_open=True), after, self.typed, max_lines=MOST_LINES, recorded=recorded)
+            outcome = run(function, after, self.typed, max_lines=MOST_LINES, recorded=recorded)
             return Tried(outcome, after, used_chance=random.getstate() != untouched)
 
 
@@ -80,7 +79,7 @@ def inputs_for(function: Function, exercise: Exercise | None, chance: random.Ran
 def _heard(function: Function, exercise: Exercise, chance: random.Random) -> list[Input]:
     namespace, cases = namespace_of(function), exercise.every_case
     with Snapshot(namespace) as snapshot, scratch_folder(namespace):
-        listener = Listener(replace(exercise, max_lines=MOST_LINES), fenced(function, may_open=True), snapshot)
+        listener = Listener(replace(exercise, max_lines=MOST_LINES), function, snapshot)
         for case in chance.sample(cases, min(MOST_CASES, len(cases))):
             listener.failure_on(case)
     return listener.heard[: 2 * MOST_CASES]
@@ -89,7 +88,7 @@ def _heard(function: Function, exercise: Exercise, chance: random.Random) -> lis
 def _without_unused_cards(before: Any, after: Any) -> Any:
     """A long deck, cut down to its top."""
     if type(before) in (list, dict) and type(after) is type(before) and len(before) > LONGEST_HAND:
-        kept = max(0, len(before) - len(after)) + SPARE_CARDS
+        kept = len(before) - len(after) + SPARE_CARDS if len(after) < len(before) else CARDS_OF_A_GAME
         return before[-kept:] if isinstance(before, list) else dict(list(before.items())[-kept:])
     return before
 

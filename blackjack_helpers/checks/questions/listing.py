@@ -13,7 +13,7 @@ from blackjack_helpers.runner.reading import without_addresses
 from blackjack_helpers.runner.scene import globals_in
 from blackjack_helpers.runner.state import namespace_of
 
-LONGEST_VALUE = 3_000
+LONGEST_VALUE = 20_000
 
 
 @dataclass(frozen=True)

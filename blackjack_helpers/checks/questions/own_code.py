@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -12,10 +12,11 @@ from blackjack_helpers.checks.diagnosis.experiment import rebuilt
 from blackjack_helpers.checks.diagnosis.seen.story import LOOPS, around, header
 from blackjack_helpers.checks.diagnosis.source import source_of
 from blackjack_helpers.checks.exercise import Function
+from blackjack_helpers.checks.questions.certainty import steps_that_are_certain
 from blackjack_helpers.checks.questions.inputs import Input, Tried
 from blackjack_helpers.checks.questions.typed import NO_NAME, are_the_names, can_be_typed, is_the_value
 from blackjack_helpers.pictures.values import brief
-from blackjack_helpers.runner.reading import without_addresses
+from blackjack_helpers.runner.fence import fenced
 from blackjack_helpers.runner.record import Step
 
 MOST_STEPS_BY_HAND = 30
@@ -32,7 +33,7 @@ class About(Enum):
     SKIPPING = "the call without one line"
     NAMES = "the names of one list"
     PART = "a part of a line"
-    SIZE = "the length of a variable"
+    SIZE = "the length of a variable, or of the result"
     ENDING = "the result, or an argument after the call"
 
 
@@ -54,28 +55,15 @@ class Question:
 def questions_on(function: Function, given: Input) -> list[Question]:
     """Those whose answer is the same on every run, and follows from the code."""
     tries = [given.tried(function, seed, recorded=True) for seed in range(2)]
-    if tries[0].used_chance:
+    if tries[0].used_chance or steps_that_are_certain(tries) < len(tries[0].run.record.steps):
         tries += [given.tried(function, seed, recorded=True) for seed in range(2, RUNS_WITH_CHANCE)]
     first, *others = (Reading(function, given, tried) for tried in tries)
-    certain = _steps_that_are_certain([tried.run.record.steps for tried in tries])
+    certain = steps_that_are_certain(tries)
     if certain == len(first.steps):
         return [*first.questions(), *first.with_a_line_skipped()]
     in_all = set.intersection(*({(each.words, each.answer) for each in other.questions()} for other in others))
     agreed = [each for each in first.questions() if (each.words, each.answer) in in_all]
     return [each for each in agreed if each.about is About.SIZE or (each.step < certain and each.about in ON_A_STEP)]
-
-
-def _steps_that_are_certain(records: Sequence[Sequence[Step]]) -> int:
-    """How many come before the first that chance, the clock or the order of a set can change."""
-    for steps in zip(*records, strict=False):
-        values = [[seen.value for seen in step.values.values()] for step in steps]
-        states = {
-            without_addresses(repr((it.number, seen, it.after.variables)))
-            for it, seen in zip(steps, values, strict=True)
-        }
-        if len(states) > 1 or any(isinstance(value, set | frozenset) and len(value) > 1 for value in values[0]):
-            return min(map(records[0].index, steps[0].stack))
-    return min(map(len, records))
 
 
 @dataclass
@@ -112,9 +100,11 @@ class Reading:
                 yield from self._on_step(step, when + " in the outermost call" * self.is_recursive)
         if self.tried.run.returned and self.tried.run.record.is_whole:
             yield from [] if self.is_recursive else self._on_loops()
-            if len(self.own) <= MOST_STEPS_BY_HAND:
-                for words, value in self._endings(self.tried).items():
-                    yield from self._ask(About.ENDING, words.format("does"), value, self.steps[-1])
+            for words, value in self._endings(self.tried).items() if len(self.own) <= MOST_STEPS_BY_HAND else ():
+                yield from self._ask(About.ENDING, words.format("does"), value, self.steps[-1])
+                if isinstance(value, list | dict):
+                    words = words.replace("What {}", "How many items does")
+                    yield from self._ask(About.SIZE, words, len(value), self.steps[-1])
 
     def _on_step(self, step: Step, when: str) -> Iterator[Question]:
         after_it = f"just after line {step.number} has run{when}"
@@ -129,6 +119,8 @@ class Reading:
             if isinstance(value, list | dict):
                 yield from self._on_names(step, name, after_it)
         parts = [node for node in header(step.statement) if node in step.values and _is_worth_asking(node, step)]
+        if isinstance(step.statement, ast.For) and TIMES[0] not in when:
+            return  # People count such a line's runs in two ways.
         texts = Counter(map(ast.unparse, parts))
         for node in (node for node in parts if texts[ast.unparse(node)] == 1 and step.values[node].value is not None):
             words = f"When line {step.number} runs{when}, what does `{ast.unparse(node)}` give?"
@@ -169,7 +161,7 @@ class Reading:
             if isinstance(node := statements[number], (*SIMPLE, ast.Return, ast.Break, ast.Continue)):
                 # Under a false test, a variable stays the function's own, and is not looked for in the notebook.
                 changed = rebuilt(self.function, module, {node: f"if False: {ast.unparse(node)}"})
-                tried = self.given.tried(changed) if changed else None
+                tried = self.given.tried(fenced(changed, may_open=True)) if changed else None
                 if tried and tried.run.returned and not tried.used_chance and tried.run.work <= 3 * MOST_STEPS_BY_HAND:
                     for words, value in self._endings(tried, truth).items():
                         words = f"Suppose that Python always skipped line {number}. {words.format('would')}"

@@ -11,6 +11,7 @@ NO_NAME = "none"
 SUIT_LETTERS = {"♠": "S", "♥": "H", "♦": "D", "♣": "C"}
 CARD = re.compile("(10|[2-9AJQK])([♠♥♦♣])")
 QUOTE, GAP, COMMA = "['\"`‘’“”]?", " ?", "(?: ?, ?| )"
+MINUS = "[-\N{MINUS SIGN}] ?"
 BRACKETS: dict[type, str] = {list: r"\[{}\]", tuple: r"\({}\)", dict: r"\{{{}\}}"}
 
 
@@ -48,8 +49,9 @@ def _pattern(value: Any) -> str:
             spelt += f"|(?i:{card[1]}{GAP}{SUIT_LETTERS[card[2]]})"
         return f"{QUOTE}{GAP}(?:{spelt}){GAP}{QUOTE}"
     if isinstance(value, float):
-        return re.escape(repr(value).removesuffix(".0")) + (r"(?:\.0*)?" if value.is_integer() else "0*")
-    return f"(?i:{value})".replace("-", f"[-−]{GAP}")
+        digits = re.escape(repr(abs(value)).removesuffix(".0")) + (r"(?:\.0*)?" if value.is_integer() else "0*")
+        return MINUS * (value < 0) + digits
+    return f"(?i:{value})".replace("-", MINUS)
 
 
 def _inside(value: Any) -> str:
