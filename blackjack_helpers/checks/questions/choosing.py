@@ -21,5 +21,8 @@ def next_question(function: Function, inputs: Sequence[Input], before: Sequence[
     uses, kinds = Counter(id(each.given) for each in before), Counter(each.question.about for each in before)
     for given in sorted(chance.sample(inputs, len(inputs)), key=lambda it: uses[id(it)]):
         if found := [Asked(given, question) for question in questions_on(function, given)]:
-            return min(found, key=lambda it: (before.count(it), kinds[it.question.about], chance.random()))
+            return min(
+                found,
+                key=lambda it: (before.count(it), kinds[it.question.about], it.question.is_guessable, chance.random()),
+            )
     return None

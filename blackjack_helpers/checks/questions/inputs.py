@@ -20,7 +20,7 @@ from blackjack_helpers.runner.state import Snapshot, namespace_of
 MOST_LINES = 10_000
 MOST_CASES, MOST_GUESSES, MOST_INPUTS = 24, 150, 12
 LONGEST_INPUT = 160
-LINES_BY_HAND = 14  # A run of about this length is worth asking about, and soon worked out.
+LINES_BY_HAND = 20  # A run of about this length is worth asking about, and soon worked out.
 SPARE_CARDS, CARDS_OF_A_GAME = 2, 8
 
 
@@ -73,7 +73,9 @@ def inputs_for(function: Function, exercise: Exercise | None, chance: random.Ran
     runs = [(each, each.tried(function).run) for each in different.values()]
     ended = [pair for pair in runs if pair[1].returned] or [pair for pair in runs if pair[1].stopped is Stop.INPUT]
     ended.sort(key=lambda pair: abs(pair[1].work - LINES_BY_HAND))
-    return [each for each, _ in ended[: max(2, min(MOST_INPUTS, len(ended) // 2))]]
+    kept = sorted(ended[: max(2, min(MOST_INPUTS, len(ended) // 2))], key=lambda pair: pair[1].work)
+    half = (len(kept) + 1) // 2  # Shorter and longer runs take turns, so that neighbours' answers differ.
+    return [kept[at // 2 + at % 2 * half][0] for at in range(len(kept))]
 
 
 def _heard(function: Function, exercise: Exercise, chance: random.Random) -> list[Input]:

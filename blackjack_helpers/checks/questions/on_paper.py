@@ -15,7 +15,7 @@ from blackjack_helpers.checks.questions.own_code import About, Question, questio
 from blackjack_helpers.runner.origin import is_students
 from blackjack_helpers.runner.state import Namespace
 
-QUESTIONS = 3
+QUESTIONS, TELLING = 3, 2
 MOST_ROWS, COLUMNS = 30, 96  # what Letter's height and A4's width leave for the code
 
 
@@ -26,6 +26,7 @@ def fits_a_page(listing: Listing) -> bool:
 def questions_for_a_page(namespace: Namespace, has_passed: Mapping[str, bool], turn: int, seed: int) -> dict[str, Any]:
     """As plain data. Two students with the same code get the same kinds of question, and `turn` picks the input."""
     best: dict[str, Any] = {}
+    best_worth = 0, 0
     names = [name for name in has_passed if is_students(namespace.get(name))]
     for name in sorted(names, key=lambda name: (has_passed[name], *_merits(namespace[name])), reverse=True):
         function = namespace[name]
@@ -35,9 +36,11 @@ def questions_for_a_page(namespace: Namespace, has_passed: Mapping[str, bool], t
             given = inputs[(turn + seed) % len(inputs)]
             listing = listing_of(function, given)
             chosen = _chosen(questions_on(function, given), (turn + seed) // len(inputs))
-            if fits_a_page(listing) and len(chosen) > len(best.get("questions", [])):
+            worth = len(chosen), min(TELLING, sum(not each.is_guessable for each in chosen))
+            if fits_a_page(listing) and worth > best_worth:
                 best = {"listing": vars(listing), "questions": [(each.words, each.answer) for each in chosen]}
-            if len(best.get("questions", [])) == QUESTIONS:
+                best_worth = worth
+            if best_worth == (QUESTIONS, TELLING):
                 break
     return best
 
@@ -51,10 +54,11 @@ def _merits(function: Function) -> tuple[int, ...]:
 
 
 def _chosen(questions: Sequence[Question], turn: int) -> list[Question]:
-    """One of each kind, in the order of the kinds, with no answer twice. Then a second of each."""
+    """One of each kind, in the order of the kinds, with no answer twice. Those that invite a guess come last."""
     by_kind = [[each for each in questions if each.about is about] for about in About]
+    telling = [[each for each in kind if not each.is_guessable] for kind in by_kind]
     chosen: list[Question] = []
-    for kind in by_kind * QUESTIONS:
+    for kind in telling * 2 + by_kind * QUESTIONS:
         if fresh := [each for each in kind if each.answer not in [other.answer for other in chosen]]:
             chosen.append(fresh[(turn + len(fresh) // 2) % len(fresh)])
     return chosen[:QUESTIONS]

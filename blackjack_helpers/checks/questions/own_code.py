@@ -48,6 +48,10 @@ class Question:
     step: int
     """The place in the record of the line that it is about."""
 
+    @property
+    def is_guessable(self) -> bool:
+        return self.answer in ("None", "True", "False", "0", "1", "[]", "{}", NO_NAME)
+
     def accepts(self, typed: str) -> bool:
         return (are_the_names if self.about is About.NAMES else is_the_value)(typed, self.answer)
 

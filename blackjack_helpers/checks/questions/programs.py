@@ -147,7 +147,7 @@ ROWS = Grammar(
     beliefs="loop_variable_changes_list name_stays_linked assignment_copies plus_changes",
 )
 PROFILES = Grammar(
-    names="profiles players",
+    names="saved club",
     keys=["'Ann'", "'Bo'"],
     starts=["$new = {$item: {'wins': $n}, $item: {'wins': $n}}"],
     moves=[

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -23,13 +24,13 @@ from blackjack_tools.marking.run.steps import as_mended
 
 ON_PAPER = on_paper.__name__
 QUESTIONS = 5
+VERSIONS = 30  # Of the first generated question. Each further one has one more, so that whole pages still differ.
 LETTERS = "ABC"
 MOST_STARTS, MOST_SECONDS = 4, 30
 
 
 @dataclass
 class Order:
-    student: str
     turn: int
     """The student's place in the pile, which sets neighbours' questions apart."""
     seed: int
@@ -60,9 +61,16 @@ def page_for(order: Order, assignment: Assignment, limits: Limits) -> Page:
         page = Page()
     beliefs = beliefs_of(assignment.name)
     for_everyone = Random(order.seed).sample(beliefs, len(beliefs))[: QUESTIONS - len(page.own)]
-    chance = Random(f"{order.seed} {order.student}")
-    page.puzzles = [puzzle_on(belief, assignment.name, chance) for belief in for_everyone]
+    page.puzzles = [
+        _puzzle(belief, assignment.name, f"{order.seed} {belief} {order.turn % (VERSIONS + place)}")
+        for place, belief in enumerate(for_everyone)
+    ]
     return page
+
+
+@cache
+def _puzzle(belief: str, lesson: str, version: str) -> Puzzle:
+    return puzzle_on(belief, lesson, Random(version))
 
 
 def _on_own_code(order: Order, assignment: Assignment, limits: Limits) -> Page:

@@ -69,7 +69,7 @@ def _orders(
     candidates: list[Candidate], store: Store, assignment: Assignment, seed: int
 ) -> Iterator[tuple[str, Order]]:
     for turn, candidate in enumerate(candidates):
-        order, work = Order(candidate.student, turn, seed), candidate.work
+        order, work = Order(turn, seed), candidate.work
         if work and not work.unreadable and work.file.digest:
             order.notebook = store.file_path(assignment.name, work.file.digest).read_bytes()
             for question in assignment.questions:
