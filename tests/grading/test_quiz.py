@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 
 from blackjack_helpers.checks.questions.listing import Listing
 from blackjack_tools.grading.quiz import papers
+from blackjack_tools.grading.quiz.page import Page
 from tests.browser import accessibility_faults, screenshot
 from tests.grading.evening import SHARED_POOL
 from tests.marking.students import LESSON, Work
@@ -55,13 +56,20 @@ def test_each_student_gets_a_page_and_the_key_is_true(evening, quiz):
     assert [len(page.select(".question")) for page in pages.values()] == [3, 3, 0, 0]
     assert re.findall('<th scope="row">(.*?)<', files["key.html"]) == list(pages)
     for student, page in pages.items():
-        answers = [row["answer"].removeprefix("'") for row in key if row["student"] == student]
-        assert answers == [answer.removeprefix("'") for answer in worked_out(page)] and len(answers) == 5
+        answers = [row["answer"] for row in key if row["student"] == student]
+        assert answers == list(worked_out(page)) and len(answers) == 5
     assert list(worked_out(pages["ada"]))[:3] != list(worked_out(pages["bo"]))[:3]
 
     assert quiz() == files
     resit = pages_of(quiz("--seed", 2))
     assert all(resit[student].select("pre") != page.select("pre") for student, page in pages.items())
+
+
+def test_the_key_holds_negative_numbers_as_they_are_and_no_formula(tmp_path):
+    page = Page(Listing("", "", "", ""), [("?", answer) for answer in ("-10", "-2.5", "-1+A1")])
+    papers._write([(papers.Candidate("ada", "Ada"), page)], LESSON, 1, tmp_path)
+    key = csv.DictReader((tmp_path / "key.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row["answer"] for row in key] == ["-10", "-2.5", "'-1+A1"]
 
 
 def test_code_that_misbehaves_is_kept_in_and_stops_nobody(evening, quiz):

@@ -1,7 +1,9 @@
 """Gathers a lesson's students, has a page made for each, and writes the sheets and the key."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
 from tqdm import tqdm
@@ -84,8 +86,13 @@ def _write(papers: list[tuple[Candidate, Page]], lesson: str, seed: int, out: Pa
         text = TEMPLATES.get_template(name).render(papers=papers, lesson=lesson, seed=seed)
         replace_file(out / name, text.encode("utf-8", "replace"))
     rows = (
-        {"student": candidate.student, "question": number, "answer": answer}
+        {"student": candidate.student, "question": number, "answer": _for_a_sheet(answer)}
         for candidate, page in papers
         for number, answer in enumerate(page.answers, start=1)
     )
     write_sheet(out / "key.csv", ["student", "question", "answer"], rows, bom=True)
+
+
+def _for_a_sheet(answer: str) -> str | Decimal:
+    """As text, a negative number would be guarded like a formula."""
+    return Decimal(answer) if re.fullmatch(r"-\d+(\.\d+)?", answer) else answer
