@@ -33,7 +33,6 @@ def declare_exercises_in(sources: Iterable[str]) -> None:
     for name, call in (found for source in sources if "recorded" in source for found in checks_in(source)):
         has_run = name in EXERCISES.data and isinstance(EXERCISES[name].rule, AsRecorded)
         if not has_run and (record := keyword_of(call, "recorded")):
-            with suppress(
-                ValueError, LookupError, TypeError, AttributeError, Misuse
-            ):  # Its cell will say what was damaged.
+            # Its cell will say what was damaged.
+            with suppress(ValueError, LookupError, TypeError, AttributeError, Misuse):
                 EXERCISES[name] = exercise_from(name, ast.literal_eval(record))

@@ -60,8 +60,9 @@ async function startKernel() {
 import pyodide_kernel
 from blackjack_tools.browser.kernel import adapt
 adapt(pyodide_kernel.ipython_shell)
-from blackjack_helpers import check, hand_in, play, practice, quiz, show, step  # for a lesson's first cell, while the page is drawn
-del check, hand_in, play, show, step`);
+# For a lesson's first cell, while the page is drawn.
+from blackjack_helpers import check, hand_in, play, practice, quiz, show, step
+del check, hand_in, play, practice, quiz, show, step`);
   return python;
 }
 
