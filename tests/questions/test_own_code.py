@@ -10,7 +10,7 @@ from blackjack_helpers.checks.questions.inputs import Input, inputs_for
 from blackjack_helpers.checks.questions.listing import listing_of
 from blackjack_helpers.checks.questions.own_code import About, Question, questions_on
 from blackjack_helpers.runner.origin import is_students
-from tests.course import LESSON_OF, SAMPLES, Sample, reference, run_cell
+from tests.course import LESSON_OF, SAMPLES, Sample, reference, run_cell, solved
 from tests.questions.second_opinion import answer_to
 
 RIGHT = [Sample(name, "right", reference(name), f"master-{name}") for name in LESSON_OF]
@@ -59,6 +59,13 @@ def test_every_question_on_a_right_answer_is_true(sample, monkeypatch):
 @pytest.mark.parametrize("kind", EVERYDAY)
 def test_any_function_that_runs_gets_true_questions(kind):
     assert true_questions(run_cell(EVERYDAY[kind], {"__name__": "__main__"}), "f")
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_the_inputs_of_one_function_take_about_as_long_to_work_out(seed):
+    function = solved("01_lists")["hand_points"]
+    sizes = [len(each.arguments[0]) for each in inputs_for(function, exercise_called("hand_points"), Random(seed))]
+    assert len(sizes) > 6 and 2 <= min(sizes) <= max(sizes) <= 6
 
 
 def test_each_kind_of_question_is_asked_as_a_person_would_answer_it():

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
+from math import log
 from typing import Any
 
 from blackjack_helpers.checks.call import Call, Student
@@ -18,7 +19,7 @@ from blackjack_helpers.runner.scratch import scratch_folder
 from blackjack_helpers.runner.state import Snapshot, namespace_of
 
 MOST_LINES = 10_000
-MOST_CASES, MOST_GUESSES, MOST_INPUTS = 24, 150, 12
+MOST_CASES, MOST_GUESSES, MOST_INPUTS = 48, 150, 12
 LONGEST_INPUT = 160
 LINES_BY_HAND = 20  # A run of about this length is worth asking about, and soon worked out.
 SPARE_CARDS, CARDS_OF_A_GAME = 2, 8
@@ -72,7 +73,7 @@ def inputs_for(function: Function, exercise: Exercise | None, chance: random.Ran
     different = {repr(each): each for each in found if len(repr(each.arguments)) <= LONGEST_INPUT}
     runs = [(each, each.tried(function).run) for each in different.values()]
     ended = [pair for pair in runs if pair[1].returned] or [pair for pair in runs if pair[1].stopped is Stop.INPUT]
-    ended.sort(key=lambda pair: abs(pair[1].work - LINES_BY_HAND))
+    ended.sort(key=lambda pair: abs(log((pair[1].work or 1) / LINES_BY_HAND)))
     kept = sorted(ended[: max(2, min(MOST_INPUTS, len(ended) // 2))], key=lambda pair: pair[1].work)
     half = (len(kept) + 1) // 2  # Shorter and longer runs take turns, so that neighbours' answers differ.
     return [kept[at // 2 + at % 2 * half][0] for at in range(len(kept))]
@@ -84,7 +85,7 @@ def _heard(function: Function, exercise: Exercise, chance: random.Random) -> lis
         listener = Listener(replace(exercise, max_lines=MOST_LINES), function, snapshot)
         for case in chance.sample(cases, min(MOST_CASES, len(cases))):
             listener.failure_on(case)
-    return listener.heard[: 2 * MOST_CASES]
+    return listener.heard[:MOST_CASES]
 
 
 def _without_unused_cards(before: Any, after: Any) -> Any:

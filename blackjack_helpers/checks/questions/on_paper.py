@@ -59,7 +59,8 @@ def _chosen(questions: Sequence[Question], turn: int) -> list[Question]:
     telling = [[each for each in kind if not each.is_guessable] for kind in by_kind]
     chosen: list[Question] = []
     for kind in telling * 2 + by_kind * QUESTIONS:
-        if fresh := [each for each in kind if each.answer not in [other.answer for other in chosen]]:
+        said = [other.answer.strip("'") for other in chosen]
+        if fresh := [each for each in kind if each.answer.strip("'") not in said]:
             chosen.append(fresh[(turn + len(fresh) // 2) % len(fresh)])
     return chosen[:QUESTIONS]
 
