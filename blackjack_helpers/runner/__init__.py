@@ -75,6 +75,11 @@ class Run:
         return (self.error.name or "") if type(self.error) is NameError else ""
 
     @property
+    def answers(self) -> list[str]:
+        """The replies that its `input()` calls read."""
+        return [turn.answer for turn in self.turns if turn.answer is not None]
+
+    @property
     def dialogue(self) -> str:
         return "".join(turn.shown + ("" if turn.answer is None else turn.answer + "\n") for turn in self.turns)
 

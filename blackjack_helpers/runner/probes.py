@@ -107,11 +107,17 @@ def probing(values: Iterable[Any], listener: Listener) -> Iterator[None]:
             function.__code__ = code
 
 
-def _functions_in(tree: Any, filename: str) -> list[CodeType]:
-    found = [compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
+def codes_in(outer: CodeType) -> list[CodeType]:
+    """That code, and the functions and comprehensions inside it."""
+    found = [outer]
     for code in found:
         found += filter(inspect.iscode, code.co_consts)
-    return [code for code in found if not code.co_name.startswith("<")]
+    return found
+
+
+def _functions_in(tree: Any, filename: str) -> list[CodeType]:
+    cell = compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return [code for code in codes_in(cell) if not code.co_name.startswith("<")]
 
 
 def _key(code: CodeType) -> tuple[str, int]:

@@ -42,7 +42,7 @@ class Scene:
         notebook = frames[0].f_globals if frames else {}
         self.module = notebook.get("__name__")
         names = [*used, *(name for frame in frames for name in globals_in(frame.f_code))]
-        scopes = [("", {name: notebook[name] for name in names if name in notebook and _is_data(notebook[name])})]
+        scopes = [("", {name: notebook[name] for name in names if name in notebook and is_data(notebook[name])})]
         scopes += [(frame.f_code.co_name, frame.f_locals) for frame in frames]
         for value in given:
             self.take(value)
@@ -122,5 +122,5 @@ def globals_in(code: CodeType) -> tuple[str, ...]:
     return tuple(step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"))
 
 
-def _is_data(value: Any) -> bool:
+def is_data(value: Any) -> bool:
     return not (callable(value) or inspect.ismodule(value))

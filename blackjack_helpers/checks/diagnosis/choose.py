@@ -66,8 +66,8 @@ def _first_to_speak(mistakes: Iterable[Function], call: FailedCall) -> Cause | N
 def _something_to_try(call: FailedCall) -> str:
     exercise = call.student.exercise
     arguments = [exercise.name, *map(repr, map(_without_unused_cards, call.before, call.after))]
-    if answers := [turn.answer for turn in call.run.turns if turn.answer is not None]:
-        arguments.append(f"answers={answers!r}")
+    if call.run.answers:
+        arguments.append(f"answers={call.run.answers!r}")
     walk = f"step({', '.join(arguments)})"
     # Outside a check, a file would be the student's real one, and `create_deck` would deal another game.
     is_the_same_call = "path" not in exercise.parameters and not call.given

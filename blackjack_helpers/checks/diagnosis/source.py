@@ -91,8 +91,7 @@ def names_reached(function: Any, names: Mapping[str, Any]) -> set[str]:
     waiting = [getattr(inspect.unwrap(function), "__code__", None)]
     while waiting:
         if code := waiting.pop():
-            waiting += filter(inspect.iscode, code.co_consts)
-            fresh = set(code.co_names) - mentioned
+            fresh = set(names_in(code)) - mentioned
             mentioned |= fresh
             waiting += [getattr(names.get(name), "__code__", None) for name in fresh]
     return mentioned

@@ -95,8 +95,8 @@ class Master:
             raise self._refusal(given, why)
         self.borrowed |= {code.co_name for code in outcome.borrowed} - HARMLESS_CALLS
         row = Row(given=given, returns=self._as_stored(outcome.result, given, "returns"))
-        if answers := [turn.answer for turn in outcome.turns if turn.answer is not None]:
-            row["answers"] = answers
+        if outcome.answers:
+            row["answers"] = outcome.answers
         if example.seed is not None:
             row["seed"] = example.seed
         if example.raises:

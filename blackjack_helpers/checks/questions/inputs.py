@@ -62,8 +62,7 @@ class Listener(Student):
 
     def attempt(self, *arguments: Any, answers: Sequence[str] = (), **more: Any) -> Call:
         call = super().attempt(*arguments, answers=answers, **more)
-        typed = tuple(turn.answer for turn in call.run.turns if turn.answer is not None)
-        self.heard.append(Input(tuple(map(_without_unused_cards, call.before, call.after)), typed))
+        self.heard.append(Input(tuple(map(_without_unused_cards, call.before, call.after)), tuple(call.run.answers)))
         return call
 
 

@@ -1,6 +1,5 @@
 """All that a person must see to work out what a call does."""
 
-import inspect
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +8,9 @@ from blackjack_helpers.checks.exercise import Function
 from blackjack_helpers.checks.questions.inputs import Input
 from blackjack_helpers.pictures.values import listed
 from blackjack_helpers.runner.origin import is_students
+from blackjack_helpers.runner.probes import codes_in
 from blackjack_helpers.runner.reading import without_addresses
-from blackjack_helpers.runner.scene import globals_in
+from blackjack_helpers.runner.scene import globals_in, is_data
 from blackjack_helpers.runner.state import namespace_of
 
 LONGEST_VALUE = 20_000
@@ -28,7 +28,7 @@ class Listing:
 
 def listing_of(function: Function, given: Input) -> Listing:
     code = "\n".join(f"{number:3}  {line}".rstrip() for number, line in source_of(function).numbered())
-    typed = [f"`{turn.answer}`" for turn in given.tried(function).run.turns if turn.answer is not None]
+    typed = [f"`{answer}`" for answer in given.tried(function).run.answers]
     circumstances = [f"At `input()`, someone types {listed(typed, 'and then')}."] if typed else []
     if any("open" in names_in(each.__code__) for each in _used_by(function)[0]):
         circumstances.append("There are no files at the start.")
@@ -52,12 +52,9 @@ def _used_by(function: Any) -> tuple[list[Any], dict[str, Any]]:
     """The function and those of the student's that it reaches, and the notebook's variables that they name."""
     namespace, functions, variables = namespace_of(function), [function], {}
     for each in functions:
-        codes = [each.__code__]
-        for code in codes:
-            codes += filter(inspect.iscode, code.co_consts)
-        for name in (name for code in codes for name in globals_in(code) if name in namespace):
+        for name in (name for code in codes_in(each.__code__) for name in globals_in(code) if name in namespace):
             if is_students(value := namespace[name]) and value not in functions:
                 functions.append(value)
-            elif not callable(value) and not inspect.ismodule(value):
+            elif is_data(value):
                 variables[name] = value
     return functions, variables
